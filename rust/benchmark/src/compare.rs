@@ -68,12 +68,12 @@ pub(crate) fn run(project: &Path, settings: &Settings) -> Result<String> {
                     sample
                 }
             };
-            if sample.ran != expected {
+            let difference = sample.ran.difference(&expected);
+            if !difference.is_empty() {
                 return Err(format!(
-                    "{side} did not run the same tests as {first}{}\nhelp: give Surefire's filter with --test. It \
+                    "{side} did not run the same tests as {first}{difference}\nhelp: give Surefire's filter with --test. It \
                      cannot pick junit-quickcheck's or inherited properties by method: take whole classes with \
-                     --properties, or remove the other tests' annotations",
-                    sample.ran.difference(&expected)
+                     --properties, or remove the other tests' annotations"
                 )
                 .into());
             }

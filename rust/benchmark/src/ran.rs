@@ -9,9 +9,12 @@ use serde::Deserialize;
 
 use crate::Result;
 
-/// How often each method of each class ran. Overloads share a name.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Ran(BTreeMap<(String, String), usize>);
+/// The class of each run of each test. Surefire may leave out a class's package, so tests are compared without it.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Ran(BTreeMap<Test, Vec<String>>);
+
+/// The simple name of a class, and a method's name. Overloads share one.
+type Test = (String, String);
 
 #[derive(Debug, Deserialize)]
 pub(crate) struct Phase {
@@ -72,28 +75,33 @@ impl Ran {
 
     fn add(&mut self, class: &str, method: &str) {
         let name = method.split(['(', '{', '[']).next().unwrap_or(method);
-        *self.0.entry((class.to_owned(), name.to_owned())).or_default() += 1;
+        // jqwik shows an underscore as a space.
+        let simple = class.rsplit(['.', '$']).next().unwrap_or(class).replace(' ', "_");
+        self.0.entry((simple, name.replace(' ', "_"))).or_default().push(class.to_owned());
     }
 
     pub(crate) fn count(&self) -> usize {
-        self.0.values().sum()
+        self.0.values().map(Vec::len).sum()
     }
 
     /// What ran more often here than in `other`.
-    fn beyond<'a>(&'a self, other: &'a Ran) -> impl Iterator<Item = &'a (String, String)> {
-        self.0.iter().filter(|(test, count)| other.0.get(test) < Some(count)).map(|(test, _)| test)
+    fn beyond<'a>(&'a self, other: &'a Ran) -> impl Iterator<Item = &'a Test> {
+        self.0.iter().filter(|(test, runs)| other.0.get(test).map_or(0, Vec::len) < runs.len()).map(|(test, _)| test)
     }
 
     /// A `-Dtest` for these. Surefire's method filter fails on some classes, so it is used only for those of which
     /// a run of whole classes, `trial`, ran too much.
     pub(crate) fn surefire_filter(&self, trial: &Ran) -> String {
         let mixed: BTreeSet<_> = trial.beyond(self).map(|(class, _)| class).collect();
-        let patterns: BTreeSet<_> = (self.0.keys())
-            .map(|(class, method)| if mixed.contains(class) { format!("{class}#{method}") } else { class.clone() })
-            .collect();
+        let mut patterns = BTreeSet::new();
+        for ((simple, method), classes) in &self.0 {
+            let method = if mixed.contains(simple) { format!("#{method}") } else { String::new() };
+            patterns.extend(classes.iter().map(|class| format!("{class}{method}")));
+        }
         Vec::from_iter(patterns).join(",")
     }
 
+    /// Empty if both ran the same.
     pub(crate) fn difference(&self, expected: &Ran) -> String {
         let list = |label: &str, more: &Ran, less: &Ran| {
             let names: Vec<_> = more.beyond(less).map(|(class, method)| format!("{class}#{method}")).collect();
@@ -117,14 +125,14 @@ mod tests {
         expected.add("a.Two", "holds(I)V");
         let mut trial = Ran::default();
         let xml = r#"<testsuite>
-            <testcase name="holds(int)" classname="a.One"/>
+            <testcase name="holds(int)" classname="One"/>
             <testcase name="off" classname="a.One"><skipped/></testcase>
             <testcase name="holds" classname="a.Two"><system-out>text</system-out></testcase>
             <testcase name="example" classname="a.Two"/>
         </testsuite>"#;
         trial.add_surefire(xml.as_bytes()).unwrap();
-        assert_eq!(trial.difference(&expected), "\n  extra (1): a.Two#example");
-        assert_eq!(expected.difference(&trial), "\n  missing (1): a.Two#example");
+        assert_eq!(trial.difference(&expected), "\n  extra (1): Two#example");
+        assert_eq!(expected.difference(&trial), "\n  missing (1): Two#example");
         assert_eq!(expected.surefire_filter(&trial), "a.One,a.Two#holds");
     }
 }
