@@ -1,5 +1,7 @@
 package dev.propcov.host;
 
+import static java.util.concurrent.TimeUnit.MINUTES;
+
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -13,6 +15,9 @@ import java.nio.file.Paths;
  * daemon makes new loaders, so each gets a copy in a fresh folder.
  */
 final class NativeLibrary {
+  private static final String NAME = System.mapLibraryName("propcov");
+  private static final String FOLDER = "propcov-library";
+
   private static boolean loaded;
 
   private NativeLibrary() {}
@@ -22,28 +27,18 @@ final class NativeLibrary {
     if (loaded) {
       return;
     }
-    String name = System.mapLibraryName("propcov");
-    String processor = System.getProperty("os.arch");
-    URL library = NativeLibrary.class.getResource("native/" + processor + "/" + name);
-    if (library == null) {
-      throw new PropcovException(
-          String.format(
-              "this build of PropCov has no native library for %s on %s%nhelp: build PropCov from"
-                  + " source on this machine",
-              System.getProperty("os.name"), processor));
-    }
+    URL library = find(Platform.current(), System.getProperty("os.arch"));
     Path parent = Paths.get(tmpdir.isEmpty() ? System.getProperty("java.io.tmpdir") : tmpdir);
     try (InputStream content = library.openStream()) {
-      File folder = Files.createTempDirectory(existing(parent), "propcov").toFile();
-      File copy = new File(folder, name);
+      File folder = Files.createTempDirectory(existing(parent), FOLDER).toFile();
+      File copy = new File(folder, NAME);
       try {
         Files.copy(content, copy.toPath());
         System.load(copy.getAbsolutePath());
       } finally {
         // Only Windows refuses to delete a library that is loaded.
         if (!copy.delete() || !folder.delete()) {
-          folder.deleteOnExit();
-          copy.deleteOnExit();
+          deleteEarlierCopies(parent.toFile());
         }
       }
     } catch (IOException | UnsatisfiedLinkError e) {
@@ -55,6 +50,35 @@ final class NativeLibrary {
           e);
     }
     loaded = true;
+  }
+
+  /**
+   * A release has a folder for each platform. Any other build has one, named by {@code os.arch}.
+   */
+  static URL find(String platform, String osArch) throws PropcovException {
+    for (String folder : new String[] {platform, osArch}) {
+      URL library = NativeLibrary.class.getResource("native/" + folder + "/" + NAME);
+      if (library != null) {
+        return library;
+      }
+    }
+    throw new PropcovException(
+        String.format(
+            "this build of PropCov has no native library for %s%nhelp: PropCov is made for 64-bit"
+                + " JVMs on Linux and macOS (x86-64, aarch64) and Windows (x86-64). Run the build"
+                + " on one of those, or build PropCov from source on this machine",
+            platform));
+  }
+
+  /** Those still in use refuse. A recent one is left, since its JVM may be about to load it. */
+  private static void deleteEarlierCopies(File parent) {
+    long recent = System.currentTimeMillis() - MINUTES.toMillis(10);
+    File[] folders = parent.listFiles((in, name) -> name.startsWith(FOLDER));
+    for (File folder : folders == null ? new File[0] : folders) {
+      if (folder.lastModified() < recent && new File(folder, NAME).delete()) {
+        folder.delete();
+      }
+    }
   }
 
   /** Before JDK 19, {@code createDirectories} refuses a link to a folder. */

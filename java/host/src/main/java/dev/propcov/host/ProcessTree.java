@@ -20,10 +20,23 @@ final class ProcessTree {
         killDescendants(process);
       }
     } catch (ReflectiveOperationException | IOException unsupported) {
-      // Java 8 cannot list processes on Windows, or without pgrep. The process itself still ends.
+      // Java 8 cannot list processes on Windows, or without pgrep.
+      hangUp(process);
     }
     try {
       process.destroyForcibly().waitFor(5, SECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  /** A test JVM whose input closes ends its own descendants, and then itself. */
+  private static void hangUp(Process process) {
+    try {
+      process.getOutputStream().close();
+      process.waitFor(5, SECONDS);
+    } catch (IOException alreadyClosed) {
+      // The process is ended by force all the same.
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }

@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.toList;
 
 import com.grack.nanojson.JsonObject;
 import dev.propcov.probes.ProbeMaps;
-import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -13,7 +12,6 @@ import java.nio.file.Path;
 import java.nio.file.Paths;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Carries out the core's orders, and decides nothing. A failure goes back as a reply. */
@@ -55,7 +53,7 @@ final class Services implements Core.Callback {
         unpack(order.getString("jar"), Paths.get(order.getString("to")));
         return null;
       case "start":
-        return processes.start(command(order));
+        return processes.start(Commands.of(order, Platform.WINDOWS));
       case "wait":
         return processes.await(order.getInt("process"), order.getLong("millis"));
       case "kill":
@@ -77,22 +75,6 @@ final class Services implements Core.Callback {
       }
       Files.copy(content, to, REPLACE_EXISTING);
     }
-  }
-
-  private static ProcessBuilder command(JsonObject order) {
-    ProcessBuilder command =
-        new ProcessBuilder(strings(order, "arguments"))
-            .directory(new File(order.getString("directory")))
-            .redirectErrorStream(true)
-            .redirectOutput(ProcessBuilder.Redirect.appendTo(new File(order.getString("output"))));
-    for (Map.Entry<String, Object> change : order.getObject("environment").entrySet()) {
-      if (change.getValue() == null) {
-        command.environment().remove(change.getKey());
-      } else {
-        command.environment().put(change.getKey(), change.getValue().toString());
-      }
-    }
-    return command;
   }
 
   private static List<String> strings(JsonObject order, String name) {
