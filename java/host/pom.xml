@@ -15,6 +15,7 @@
   <properties>
     <checkout>${project.basedir}/../..</checkout>
     <bundled>${project.build.outputDirectory}/dev/propcov/host</bundled>
+    <local.library>${checkout}/target/release</local.library>
   </properties>
 
   <dependencies>
@@ -40,7 +41,7 @@
   <build>
     <resources>
       <resource>
-        <directory>${checkout}/target/release</directory>
+        <directory>${local.library}</directory>
         <targetPath>dev/propcov/host/native/${os.arch}</targetPath>
         <includes>
           <include>libpropcov.so</include>
@@ -101,4 +102,14 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <!-- The libraries that bin/release has staged take the place of this machine's. -->
+      <id>release</id>
+      <properties>
+        <local.library>${project.build.directory}/none</local.library>
+      </properties>
+    </profile>
+  </profiles>
 </project>
