@@ -12,7 +12,7 @@ use crate::launch::Launch;
 use crate::matrix::Told;
 use crate::{Error, Host, ProcessId, output};
 
-const POLL: Duration = Duration::from_millis(50);
+pub(crate) const POLL: Duration = Duration::from_millis(50);
 /// How long a JVM may take to end, once it has been asked to or has said that it will.
 const GRACE: Duration = Duration::from_secs(10);
 /// Starting and finding the tests is no property's time, so a short limit does not apply to it.
@@ -53,7 +53,7 @@ struct Envelope<P> {
     plan: P,
 }
 
-/// `timeout` is for each step: a property, or a group's set-up or tear-down.
+/// Runs one JVM to its end. `timeout` is for each step: a property, or a group's set-up or tear-down.
 pub(crate) fn run(
     host: &dyn Host,
     launch: &Launch,
@@ -62,49 +62,82 @@ pub(crate) fn run(
     timeout: Option<Duration>,
     observer: &mut dyn Observer,
 ) -> Result<Ending, Error> {
-    let [plan_file, events, stop, log] = ["plan.json", "events.jsonl", "stop", "output.log"].map(|n| folder.join(n));
-    fs::create_dir_all(folder).map_err(Error::at(folder))?;
-    let envelope = Envelope { events: events.clone(), stop: timeout.map(|_| stop.clone()), plan };
-    let json = serde_json::to_vec(&envelope).map_err(|error| Error::at(&plan_file)(error.into()))?;
-    for (file, content) in [(&plan_file, &json[..]), (&events, &[]), (&log, &[])] {
-        fs::write(file, content).map_err(Error::at(file))?;
-    }
-    let mut reader = EventReader::new(BufReader::new(File::open(&events).map_err(Error::at(&events))?));
+    let mut fork = Fork::start(host, launch, plan, folder, timeout)?;
+    while !fork.is_over(POLL, observer)? {}
+    Ok(fork.end())
+}
 
-    let mut process = Process { host, id: host.start(&launch.command(&plan_file, &log))?, ended: false };
-    let mut watch = Watch::new(timeout);
-    loop {
-        let code = host.wait(process.id, POLL)?;
-        process.ended = code.is_some();
+/// A running JVM. One thread can watch several, by asking each in turn.
+pub(crate) struct Fork<'a> {
+    process: Process<'a>,
+    reader: EventReader<BufReader<File>>,
+    watch: Watch,
+    stop: PathBuf,
+    log: PathBuf,
+}
+
+impl<'a> Fork<'a> {
+    pub(crate) fn start(
+        host: &'a dyn Host,
+        launch: &Launch,
+        plan: impl Serialize,
+        folder: &Path,
+        timeout: Option<Duration>,
+    ) -> Result<Self, Error> {
+        let [plan_file, events, stop, log] =
+            ["plan.json", "events.jsonl", "stop", "output.log"].map(|n| folder.join(n));
+        fs::create_dir_all(folder).map_err(Error::at(folder))?;
+        let envelope = Envelope { events: events.clone(), stop: timeout.map(|_| stop.clone()), plan };
+        let json = serde_json::to_vec(&envelope).map_err(|error| Error::at(&plan_file)(error.into()))?;
+        for (file, content) in [(&plan_file, &json[..]), (&events, &[]), (&log, &[])] {
+            fs::write(file, content).map_err(Error::at(file))?;
+        }
+        let reader = EventReader::new(BufReader::new(File::open(&events).map_err(Error::at(&events))?));
+        let process = Process { host, id: host.start(&launch.command(&plan_file, &log))?, code: None };
+        Ok(Fork { process, reader, watch: Watch::new(timeout), stop, log })
+    }
+
+    /// Waits for the JVM for at most that long, and passes on what it has told since the last call.
+    pub(crate) fn is_over(&mut self, patience: Duration, observer: &mut dyn Observer) -> Result<bool, Error> {
+        let Fork { process, reader, watch, stop, log } = self;
+        process.code = process.host.wait(process.id, patience)?;
         while let Some(event) = reader.poll()? {
             watch.note(&event);
             observer.event(event)?;
         }
-        output::limit(&log).map_err(Error::at(&log))?;
-        if process.ended || watch.ending_since.is_some_and(|since| since.elapsed() > GRACE) {
-            drop(process);
-            let (output, fatal_error) = (output::tail(&log), output::fatal_error(&log));
-            return Ok(Ending { code, last_step: watch.step.elapsed(), output, fatal_error, ..watch.ending });
+        output::limit(log).map_err(Error::at(log))?;
+        if process.code.is_some() || watch.ending_since.is_some_and(|since| since.elapsed() > GRACE) {
+            return Ok(true);
         }
         if watch.runs_out() {
-            fs::write(&stop, []).map_err(Error::at(&stop))?;
+            fs::write(&stop, []).map_err(Error::at(stop))?;
         } else if watch.step.elapsed() > watch.next_reminder {
             observer.still_waiting(watch.next_reminder);
             watch.next_reminder *= 2;
         }
+        Ok(false)
+    }
+
+    pub(crate) fn end(self) -> Ending {
+        let Fork { process, watch, log, .. } = self;
+        let code = process.code;
+        drop(process);
+        let (output, fatal_error) = (output::tail(&log), output::fatal_error(&log));
+        Ending { code, last_step: watch.step.elapsed(), output, fatal_error, ..watch.ending }
     }
 }
 
 struct Process<'a> {
     host: &'a dyn Host,
     id: ProcessId,
-    ended: bool,
+    /// `None` while it runs.
+    code: Option<i32>,
 }
 
 impl Drop for Process<'_> {
     fn drop(&mut self) {
         // A host that refuses is shutting down, which closes the JVM's input, and that ends the JVM too.
-        if !self.ended && self.host.kill(self.id).is_ok() {
+        if self.code.is_none() && self.host.kill(self.id).is_ok() {
             let _ = self.host.wait(self.id, GRACE);
         }
     }

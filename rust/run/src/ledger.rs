@@ -15,7 +15,7 @@ use crate::{Error, TestJvm, fault, framework, strategy};
 pub(crate) struct Ledger<'a, 'p> {
     jvm: &'a TestJvm,
     properties: &'a [Property],
-    progress: &'a mut Progress<'p>,
+    progress: &'a Progress<'p>,
     /// One for each property of this JVM's plan.
     executions: BTreeMap<usize, Execution>,
     /// Those that have a verdict, in the order in which they got it.
@@ -38,7 +38,7 @@ impl<'a, 'p> Ledger<'a, 'p> {
         jvm: &'a TestJvm,
         properties: &'a [Property],
         planned: &[usize],
-        progress: &'a mut Progress<'p>,
+        progress: &'a Progress<'p>,
     ) -> Self {
         Ledger {
             jvm,
@@ -233,8 +233,8 @@ mod tests {
 
     fn verdicts(bytes: &[u8], ending: &Ending) -> Result<BTreeMap<usize, Execution>, Error> {
         let (jvm, properties) = (TestJvm::default(), vec![Property::default(); 3]);
-        let mut progress = Progress::new(&|_, _| {}, &properties);
-        let mut ledger = Ledger::new(&jvm, &properties, &[0, 1, 2], &mut progress);
+        let progress = Progress::new(&|_, _| {}, &properties);
+        let mut ledger = Ledger::new(&jvm, &properties, &[0, 1, 2], &progress);
         read_all(bytes)?.into_iter().try_for_each(|event| ledger.event(event))?;
         Ok(ledger.close(ending))
     }

@@ -22,6 +22,7 @@ mod progress;
 mod properties;
 mod replay;
 mod settings;
+mod spread;
 mod strategy;
 
 pub use error::Error;

@@ -1,5 +1,6 @@
 //! The lines that tell the user how far a run has come. Each property is counted once, across all forks.
 
+use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::time::Duration;
 
@@ -10,17 +11,17 @@ use crate::Level;
 pub(crate) struct Progress<'a> {
     log: &'a dyn Fn(Level, &str),
     properties: &'a [Property],
-    counted: BTreeSet<usize>,
+    counted: RefCell<BTreeSet<usize>>,
 }
 
 impl<'a> Progress<'a> {
     pub(crate) fn new(log: &'a dyn Fn(Level, &str), properties: &'a [Property]) -> Self {
-        Progress { log, properties, counted: BTreeSet::new() }
+        Progress { log, properties, counted: RefCell::default() }
     }
 
     /// A second call corrects the first, as when a class's tear-down fails.
-    pub(crate) fn ended(&mut self, index: usize, execution: &Execution) {
-        self.counted.insert(index);
+    pub(crate) fn ended(&self, index: usize, execution: &Execution) {
+        self.counted.borrow_mut().insert(index);
         let (level, verb) = match execution.status {
             Status::Passed => (Level::Info, "passed"),
             Status::Skipped => (Level::Info, "skipped"),
@@ -29,7 +30,8 @@ impl<'a> Progress<'a> {
             Status::TimedOut => (Level::Warn, "timed out"),
             Status::Crashed => (Level::Warn, "crashed"),
         };
-        let mut line = format!("[{}/{}] {} {verb}", self.counted.len(), self.properties.len(), self.name(index));
+        let mut line =
+            format!("[{}/{}] {} {verb}", self.counted.borrow().len(), self.properties.len(), self.name(index));
         if execution.tries > 0 {
             let unit = if execution.tries == 1 { "try" } else { "tries" };
             line += &format!(" ({} {unit}, {:.1} s)", execution.tries, execution.millis as f64 / 1000.0);

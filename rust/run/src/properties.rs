@@ -1,17 +1,19 @@
-//! Runs a module's properties in as few JVMs as the isolation and their faults allow. Each gets a verdict.
+//! Runs a module's properties in as few JVMs as the isolation, the forks and their faults allow. Each gets a verdict.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use propcov_model::{Execution, Property, Status};
 
+use crate::fork::Fork;
 use crate::launch::{Launch, Platform};
 use crate::ledger::Ledger;
 use crate::plan::{Plan, Planned};
 use crate::progress::Progress;
-use crate::{Error, Host, Isolation, Strategy, TestJvm, fault, fork, framework};
+use crate::spread::spread;
+use crate::{Error, Host, Strategy, TestJvm, fault, fork, framework};
 
 /// How a property's run ended, and the execution data that it left.
 #[derive(Clone, Debug, Default)]
@@ -35,7 +37,7 @@ pub fn run_properties(
 ) -> Result<Vec<Ran>, Error> {
     let work = &std::path::absolute(work).map_err(Error::at(work))?;
     let log = |level, message: &str| host.log(level, message);
-    let mut progress = Progress::new(&log, properties);
+    let progress = Progress::new(&log, properties);
     let planned: Vec<_> = properties
         .iter()
         .enumerate()
@@ -59,14 +61,8 @@ pub fn run_properties(
         let needs_platform = |index: &usize| framework::of(&properties[*index]).is_some_and(|it| it.needs_platform);
         let launch = Launch::prepare(host, jvm, platform.filter(|_| runnable.iter().any(needs_platform)), work)?;
         let timeout = strategy.timeout.filter(|seconds| *seconds > 0).map(Duration::from_secs);
-        let mut forks =
-            Forks { host, jvm, launch, timeout, properties, planned: &planned, work, count: 0, began: false };
-        for mut batch in batches(properties, runnable, strategy.isolation) {
-            while !batch.is_empty() {
-                verdicts.extend(forks.run(&batch, &mut progress)?);
-                batch.retain(|index| !verdicts.contains_key(index));
-            }
-        }
+        let forks = Forks { host, jvm, launch, timeout, properties, planned: &planned, progress: &progress, work };
+        verdicts.extend(forks.run(spread(properties, runnable, strategy), strategy.forks.max(1))?);
     }
 
     let existing = |file: PathBuf| file.is_file().then_some(file);
@@ -83,20 +79,6 @@ pub fn run_properties(
         .collect())
 }
 
-/// The properties that may share a JVM. A nested class goes with the class around it, as in a build's own forks.
-pub(crate) fn batches(properties: &[Property], runnable: Vec<usize>, isolation: Isolation) -> Vec<Vec<usize>> {
-    let mut batches: BTreeMap<(&str, usize), Vec<usize>> = BTreeMap::new();
-    for index in runnable {
-        let key = match isolation {
-            Isolation::Module => ("", 0),
-            Isolation::Class => (properties[index].class.split('$').next().unwrap_or_default(), 0),
-            Isolation::Property => ("", index),
-        };
-        batches.entry(key).or_default().push(index);
-    }
-    batches.into_values().collect()
-}
-
 struct Forks<'a> {
     host: &'a dyn Host,
     jvm: &'a TestJvm,
@@ -104,32 +86,61 @@ struct Forks<'a> {
     timeout: Option<Duration>,
     properties: &'a [Property],
     planned: &'a [Planned<'a>],
+    progress: &'a Progress<'a>,
     work: &'a Path,
-    count: usize,
-    /// Whether any JVM has got as far as a test.
-    began: bool,
 }
 
-impl Forks<'_> {
-    /// Runs one JVM, and gives the verdicts of at least one property of the batch.
-    fn run(&mut self, batch: &[usize], progress: &mut Progress) -> Result<BTreeMap<usize, Execution>, Error> {
+struct Running<'a> {
+    batch: Vec<usize>,
+    fork: Fork<'a>,
+    ledger: Ledger<'a, 'a>,
+}
+
+impl<'a> Forks<'a> {
+    /// Each JVM gives a verdict to at least one property of its batch, and the rest of the batch gets the next JVM.
+    fn run(&self, batches: Vec<Vec<usize>>, at_once: usize) -> Result<BTreeMap<usize, Execution>, Error> {
+        let (mut waiting, mut running) = (VecDeque::from(batches), VecDeque::new());
+        let (mut verdicts, mut count, mut began) = (BTreeMap::new(), 0, false);
+        loop {
+            while running.len() < at_once
+                && let Some(batch) = waiting.pop_front()
+            {
+                count += 1;
+                running.push_back(self.start(batch, count)?);
+            }
+            let patience = fork::POLL / running.len().max(1) as u32;
+            let Some(mut next) = running.pop_front() else { return Ok(verdicts) };
+            let is_over = next.fork.is_over(patience, &mut next.ledger)?;
+            began |= next.ledger.began;
+            if !is_over {
+                running.push_back(next);
+                continue;
+            }
+            let Running { mut batch, fork, ledger } = next;
+            let ending = fork.end();
+            if !(began || ending.done || ledger.has_verdicts()) {
+                let cause = fault::diagnose(&ending).cause;
+                return Err(Error::CannotStart { java: self.jvm.java.clone(), cause, output: ending.output });
+            }
+            verdicts.extend(ledger.close(&ending));
+            batch.retain(|index| !verdicts.contains_key(index));
+            if !batch.is_empty() {
+                waiting.push_front(batch);
+            }
+        }
+    }
+
+    fn start(&self, batch: Vec<usize>, number: usize) -> Result<Running<'a>, Error> {
         let planned: Vec<_> = batch.iter().map(|index| &self.planned[*index]).collect();
         // What an attempt in an earlier JVM left.
         let files = planned.iter().flat_map(|it| [&it.body, &it.setup, &it.init, &it.figures.file, &it.figures.trace]);
         for file in files.filter(|file| file.exists()) {
             fs::remove_file(file).map_err(Error::at(file))?;
         }
-        self.count += 1;
-        let folder = self.work.join(format!("fork-{}", self.count));
-        let plan = Plan::new(self.jvm, &self.launch, planned);
-        let mut ledger = Ledger::new(self.jvm, self.properties, batch, progress);
+        let (plan, folder) = (Plan::new(self.jvm, &self.launch, planned), self.work.join(format!("fork-{number}")));
+        let fork = Fork::start(self.host, &self.launch, plan, &folder, self.timeout)?;
+        let mut ledger = Ledger::new(self.jvm, self.properties, &batch, self.progress);
         ledger.planned = self.planned;
-        let ending = fork::run(self.host, &self.launch, plan, &folder, self.timeout, &mut ledger)?;
-        self.began |= ledger.began;
-        if !(self.began || ending.done || ledger.has_verdicts()) {
-            let cause = fault::diagnose(&ending).cause;
-            return Err(Error::CannotStart { java: self.jvm.java.clone(), cause, output: ending.output });
-        }
-        Ok(ledger.close(&ending))
+        Ok(Running { batch, fork, ledger })
     }
 }

@@ -12,7 +12,7 @@ use crate::event::Event;
 use crate::fork::{Ending, Observer};
 use crate::launch::{Launch, Platform};
 use crate::plan::{Plan, Planned};
-use crate::properties::batches;
+use crate::spread::batches;
 use crate::{Error, Host, Level, Ran, Strategy, TestJvm, fault, fork, framework};
 
 /// One try may take this long, and twice as long as the whole unmutated run.

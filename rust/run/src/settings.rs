@@ -59,6 +59,10 @@ pub struct Strategy {
     /// Seconds for each property.
     pub timeout: Option<u64>,
     pub isolation: Isolation,
+    /// How many JVMs may run at a time. Zero means one.
+    pub forks: usize,
+    /// By property id: how long each took when it last ran.
+    pub last_millis: BTreeMap<String, u64>,
     pub pacing: crate::Pacing,
     /// Whether the first tries are also kept one by one.
     pub keeps_cases: bool,
