@@ -4,8 +4,10 @@ mod call_graph;
 mod constants;
 mod counted;
 mod dismissal;
+mod footprint;
 mod gaps;
 mod ignore;
+mod initializers;
 pub mod jacoco;
 mod leads;
 mod lines;
@@ -17,10 +19,12 @@ mod tries;
 use std::path::PathBuf;
 
 pub use counted::ClassFilter;
+pub use footprint::footprint;
+pub use initializers::Initializers;
 pub use leads::{Lead, Leads, counted_line};
 pub use scorer::{Prediction, Recording, Scorer, Settings};
 pub use sources::SourceRoot;
-pub use tries::hits;
+pub use tries::{NEXT_RUN, hits};
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {

@@ -37,6 +37,13 @@ pub struct Recording {
     pub init: ExecData,
 }
 
+impl Recording {
+    pub(crate) fn read<'p>(&self, program: &'p Program, maps: &ProbeMaps) -> Result<[Ran<'p>; 3], Error> {
+        let read = |exec| Ran::read(program, maps, exec);
+        Ok([read(&self.body)?, read(&self.setup)?, read(&self.init)?])
+    }
+}
+
 /// What a property can reach, judged from the class files alone.
 pub struct Prediction<'p> {
     property: Property,
@@ -71,6 +78,10 @@ impl<'p> Scorer<'p> {
             dismissals: OnceLock::new(),
             warnings: Mutex::new(warnings),
         })
+    }
+
+    pub fn analysis(&self) -> Analysis {
+        self.settings.analysis
     }
 
     pub fn predict(&self, property: &Property) -> Result<Prediction<'p>, Error> {
@@ -108,8 +119,7 @@ impl<'p> Scorer<'p> {
         if !execution.null_parameters.is_empty() {
             first_pass = self.analyse(&property, hints(execution, first_pass.failed_attempts))?;
         }
-        let read = |exec| Ran::read(self.program, maps, exec);
-        let (body, setup, init) = (read(&recording.body)?, read(&recording.setup)?, read(&recording.init)?);
+        let [body, setup, init] = recording.read(self.program, maps)?;
         let second_pass = self.second_pass(&property, execution, &first_pass, &body)?;
         let reach = second_pass.as_ref().unwrap_or(&first_pass);
 

@@ -48,6 +48,10 @@ impl<'p> Ran<'p> {
         self.runs.get(method)
     }
 
+    pub(crate) fn methods(&self) -> impl Iterator<Item = (&'p Method, &Run)> {
+        self.order.iter().map(|method| (*method, &self.runs[method]))
+    }
+
     /// The methods that ran an instruction which `reach` rules out.
     pub(crate) fn beyond(&self, reach: &Reach<'p>) -> Vec<&'p Method> {
         let reached: FxHashMap<&Method, &Reached> =

@@ -1,10 +1,14 @@
-//! Sums up everything that a module's result depends on, to tell whether a stored one is up to date.
+//! Sums up what a module's result depends on, to tell whether a stored one, or a run in it, is up to date.
+//! Sums of classes are the same on every machine. The others are compared only within one version of PropCov on one
+//! machine, so the settings' debug form will do for them.
 
-use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::Debug;
+use std::fs::File;
+use std::io::BufReader;
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
-use crc::{CRC_64_XZ, Crc, Table};
-use propcov_model::Origin;
+use crc::{CRC_32_ISO_HDLC, CRC_64_XZ, Crc, Table};
 use rayon::prelude::*;
 
 use crate::folders::files;
@@ -13,40 +17,89 @@ use crate::request::Module;
 use crate::setup::Setup;
 
 static CRC: Crc<u64, Table<16>> = Crc::<u64, Table<16>>::new(&CRC_64_XZ);
+static AS_IN_ZIP: Crc<u32, Table<16>> = Crc::<u32, Table<16>>::new(&CRC_32_ISO_HDLC);
 
-/// A sum is only compared with one from the same version of PropCov, so the settings' debug form will do.
-pub(crate) fn fingerprint(module: &Module, setups: &[Setup], options: &Measuring) -> String {
-    let class_path = setups.iter().flat_map(|setup| setup.jvm.class_path.iter().chain([&setup.jvm.java]));
-    let roots: BTreeSet<&PathBuf> = class_path.chain(module.source_roots.iter().map(|root| &root.path)).collect();
-    let sums: Vec<Vec<(PathBuf, u64)>> = roots
-        .into_par_iter()
-        .map(|root| {
-            // What the build makes is often written again with the same content, and a library is not.
-            let sum = if root.is_file() && module.sibling_origin(root) == Origin::Library { stamp } else { content };
-            files(root).map(|file| (sum(&file), file)).map(|(sum, file)| (file, sum)).collect()
-        })
-        .collect();
-    let all = format!("{:?}", (env!("CARGO_PKG_VERSION"), setups, options, &module.source_roots, sums));
-    format!("{:016x}", checksum(all.as_bytes()))
+/// What the test JVMs can load.
+pub(crate) struct Contents {
+    /// The build's own, by internal name.
+    classes: BTreeMap<String, u32>,
+    /// Of resources, libraries and the JVM.
+    rest: String,
 }
 
-/// Of the main and test classes that the tests see, wherever they lie and however the tests are run.
-pub(crate) fn classes(setups: &[Setup]) -> String {
-    let roots = setups.iter().flat_map(|it| [&it.jvm.main_classes, &it.jvm.test_classes, &it.jvm.sibling_classes]);
-    let files = roots.flatten().flat_map(|root| files(root));
-    let code = files.filter(|file| file.extension().is_some_and(|it| it == "class" || it == "jar"));
-    let sums: BTreeSet<u64> = code.map(|file| content(&file)).collect();
-    format!("{:016x}", checksum(format!("{sums:?}").as_bytes()))
+impl Contents {
+    pub(crate) fn read(setups: &[Setup]) -> Contents {
+        let jvms = || setups.iter().map(|setup| &setup.jvm);
+        let own =
+            jvms().flat_map(|it| [&it.main_classes, &it.test_classes, &it.sibling_classes, &it.sibling_test_classes]);
+        let own: BTreeSet<&PathBuf> = own.flatten().collect();
+        let (mut classes, mut resources, mut stamps) = (BTreeMap::new(), Vec::new(), Vec::new());
+        for entry in jvms().flat_map(|jvm| jvm.class_path.iter().chain([&jvm.java])) {
+            // What the build makes is often written again with the same content, and a library is not.
+            if entry.is_file() && !own.contains(entry) {
+                stamps.push(entry.metadata().ok().map(|it| (it.len(), it.modified().ok())));
+                continue;
+            }
+            for (name, sum) in if entry.is_file() { in_jar(entry).unwrap_or_default() } else { in_folder(entry) } {
+                match name.strip_suffix(".class").filter(|class| own.contains(entry) && !class.contains('-')) {
+                    Some(class) => drop(classes.entry(class.to_owned()).or_insert(sum)),
+                    None => resources.push((name, sum)),
+                }
+            }
+        }
+        Contents { classes, rest: sum_of((resources, stamps)) }
+    }
+
+    /// Of the main and test classes, wherever they lie and however the tests are run.
+    pub(crate) fn all_classes(&self) -> String {
+        self.of_classes(self.classes.keys())
+    }
+
+    pub(crate) fn of_classes<'a>(&self, names: impl IntoIterator<Item = &'a String>) -> String {
+        let mut digest = CRC.digest();
+        for name in names {
+            digest.update(name.as_bytes());
+            digest.update(&self.classes.get(name).copied().unwrap_or_default().to_be_bytes());
+        }
+        format!("{:016x}", digest.finalize())
+    }
+
+    /// Of everything but the classes that decides how a property's run goes.
+    pub(crate) fn surroundings(&self, setups: &[Setup], options: &Measuring) -> String {
+        let Measuring { tries, seed, pacing, keeps_cases, frameworks, timeout, isolation, .. } = options;
+        let running = (tries, seed, pacing, keeps_cases, frameworks, timeout, isolation);
+        sum_of((env!("CARGO_PKG_VERSION"), &self.rest, setups, running))
+    }
+
+    pub(crate) fn fingerprint(&self, module: &Module, setups: &[Setup], options: &Measuring) -> String {
+        let sources: Vec<_> = module.source_roots.iter().map(|root| (root, in_folder(&root.path))).collect();
+        sum_of((self.all_classes(), self.surroundings(setups, options), options, sources))
+    }
 }
 
 pub(crate) fn checksum(bytes: &[u8]) -> u64 {
     CRC.checksum(bytes)
 }
 
-fn content(file: &Path) -> u64 {
-    std::fs::read(file).map_or(0, |bytes| checksum(&bytes))
+fn sum_of(value: impl Debug) -> String {
+    format!("{:016x}", checksum(format!("{value:?}").as_bytes()))
 }
 
-fn stamp(file: &Path) -> u64 {
-    checksum(format!("{:?}", file.metadata().ok().map(|it| (it.len(), it.modified().ok()))).as_bytes())
+fn in_folder(folder: &Path) -> Vec<(String, u32)> {
+    let entry = |file: PathBuf| {
+        let name = file.strip_prefix(folder).unwrap_or(&file).to_string_lossy().replace(MAIN_SEPARATOR, "/");
+        (name, std::fs::read(&file).map_or(0, |bytes| AS_IN_ZIP.checksum(&bytes)))
+    };
+    files(folder).collect::<Vec<_>>().into_par_iter().map(entry).collect()
+}
+
+/// `None` for a broken jar, which the analysis will name.
+fn in_jar(jar: &Path) -> Option<Vec<(String, u32)>> {
+    let mut jar = zip::ZipArchive::new(BufReader::new(File::open(jar).ok()?)).ok()?;
+    let count = jar.len();
+    let entry = |index| {
+        let file = jar.by_index_raw(index).ok()?;
+        Some((file.name().ok()?.to_string(), file.crc32()))
+    };
+    (0..count).map(entry).collect()
 }

@@ -29,6 +29,12 @@ pub(crate) fn copy(from: &Path, to: &Path) -> Result<()> {
     fs::copy(from, to).map(drop).cannot(&format!("copy {} to", from.display()), to)
 }
 
+/// As `copy`, for a file that is never changed in place.
+pub(crate) fn link(from: &Path, to: &Path) -> Result<()> {
+    to.parent().map_or(Ok(()), create)?;
+    fs::hard_link(from, to).or_else(|_| copy(from, to))
+}
+
 /// The files under a folder, sorted; or the file itself; or nothing if there is neither.
 pub(crate) fn files(root: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     let entries = walkdir::WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter().flatten();

@@ -11,9 +11,10 @@ pub(crate) fn merge(name: &str, parts: &[&Stored]) -> Report {
     parts.sort_by_key(|part| &part.module);
     let mut merged = Report { name: name.to_owned(), ..Report::default() };
     for part in &parts {
-        let Report { properties, code, warnings, .. } = &part.report;
+        let Report { properties, code, warnings, phases, .. } = &part.report;
         merged.properties.extend(properties.iter().cloned());
         merged.warnings.extend(warnings.iter().cloned());
+        phases.iter().for_each(|(phase, millis)| *merged.phases.entry(*phase).or_default() += millis);
         if let Some(mutants) = &part.report.mutants {
             merged.mutants.get_or_insert_default().absorb(mutants);
         }

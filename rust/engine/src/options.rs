@@ -13,6 +13,7 @@ use propcov_run::{Concurrency, Generation, Isolation, Pacing};
 use crate::error::{Error, Result, nearest};
 use crate::filter::Selection;
 use crate::gate::Minimum;
+use crate::shard::Shard;
 
 type Parsed<T> = std::result::Result<T, String>;
 
@@ -29,6 +30,7 @@ pub struct Declaration {
 #[derive(Debug, Default)]
 pub(crate) struct Measuring {
     pub properties: Selection,
+    pub shard: Option<Shard>,
     pub tries: Option<u32>,
     pub seed: Option<i64>,
     pub pacing: Pacing,
@@ -49,6 +51,9 @@ pub(crate) struct Measuring {
 pub(crate) struct Options {
     pub measuring: Measuring,
     pub skip: bool,
+    pub forks: usize,
+    pub incremental: bool,
+    pub from: Vec<PathBuf>,
     pub budget: Duration,
     pub formats: Vec<Format>,
     pub minimum: Minimum,
@@ -59,8 +64,19 @@ pub(crate) struct Options {
 }
 
 /// Options on which no stored result depends. A build tool need not run the properties again when these change.
-pub const NOT_MEASURING: &[&str] =
-    &["budget", "formats", "minimum", "maxPseudoTested", "baseline", "since", "contCov", "tmpdir"];
+pub const NOT_MEASURING: &[&str] = &[
+    "budget",
+    "formats",
+    "minimum",
+    "maxPseudoTested",
+    "baseline",
+    "since",
+    "contCov",
+    "tmpdir",
+    "forks",
+    "incremental",
+    "from",
+];
 
 pub const OPTIONS: &[Declaration] = &[
     Declaration {
@@ -155,6 +171,33 @@ pub const OPTIONS: &[Declaration] = &[
             let choices =
                 [("module", Isolation::Module), ("class", Isolation::Class), ("property", Isolation::Property)];
             one_of(text, &choices).map(|value| options.measuring.isolation = Some(value))
+        },
+    },
+    Declaration {
+        name: "forks",
+        default: "1",
+        about: "How many test JVMs run a module's properties at a time.",
+        set: |options, text| positive(text).map(|value| options.forks = value as usize),
+    },
+    Declaration {
+        name: "incremental",
+        default: "false",
+        about: "Runs only the properties that a change since the last run can affect.",
+        set: |options, text| switch(text).map(|value| options.incremental = value),
+    },
+    Declaration {
+        name: "shard",
+        default: "",
+        about: "Runs one part of the properties: `2/4` is the second of four.",
+        set: |options, text| Shard::parse(text).map(|value| options.measuring.shard = Some(value)),
+    },
+    Declaration {
+        name: "from",
+        default: "",
+        about: "The report folders that `merge` joins, or folders above them.",
+        set: |options, text| {
+            options.from = list(text).map(PathBuf::from).collect();
+            Ok(())
         },
     },
     Declaration {

@@ -11,7 +11,10 @@ use crate::baseline::Baseline;
 use crate::error::{Error, OnFile, Result};
 use crate::folders;
 use crate::matrix::Table;
-use crate::store::{Stored, exec_files};
+use crate::store::{Stored, run_files};
+
+/// The folder in a report that holds its modules' results, for the goal `merge`.
+pub(crate) const RESULTS: &str = "results";
 
 /// The right to write one report folder, among threads and processes.
 pub(crate) struct ReportFolder<'a> {
@@ -38,6 +41,12 @@ impl<'a> ReportFolder<'a> {
         folders::replace(self.path, |folder| {
             propcov_report::write(report, formats, folder).map_err(Error::broken)?;
             matrix.map_or(Ok(()), |matrix| matrix.write(folder))?;
+            for (number, part) in parts.iter().enumerate() {
+                let to = folder.join(RESULTS).join(number.to_string());
+                folders::files(&part.folder).try_for_each(|file| {
+                    folders::link(&file, &to.join(file.strip_prefix(&part.folder).unwrap_or(&file)))
+                })?;
+            }
             copy_execution_data(parts, folder)
         })
     }
@@ -67,7 +76,7 @@ fn copy_execution_data(parts: &[&Stored], folder: &Path) -> Result<()> {
     for part in parts {
         for (index, result) in part.report.properties.iter().enumerate() {
             let name = names[&(&result.module, result.property.id())].unwrap_or_default();
-            for (from, to) in exec_files(&part.folder, index).iter().zip(exec_files(folder, name.display())) {
+            for (from, to) in run_files(&part.folder, index)[..3].iter().zip(run_files(folder, name.display())) {
                 if from.exists() {
                     folders::copy(from, &to)?;
                 }

@@ -52,11 +52,13 @@ pub(crate) enum Goal {
     Explore,
     /// Runs all tests, and writes which covers which line.
     Matrix,
+    /// Runs nothing: joins the reports in the option `from`, and applies the gates.
+    Merge,
 }
 
 impl Goal {
     pub(crate) fn is_gated(self) -> bool {
-        matches!(self, Goal::Check | Goal::Test)
+        matches!(self, Goal::Check | Goal::Test | Goal::Merge)
     }
 }
 

@@ -1,19 +1,20 @@
-//! A module's result on disk: `result.json`, and under `exec/` the execution data of each property.
+//! A module's result on disk: `result.json`, and under `exec/` what each property ran.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
-use propcov_model::{Property, Report};
+use propcov_model::{Analysis, Property, PropertyResult, Report};
 use propcov_run::Ran;
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, OnFile, Result};
 use crate::folders;
+use crate::shard::Shard;
 
 const FORMAT: u32 = 1;
-const RESULT: &str = "result.json";
+pub(crate) const RESULT: &str = "result.json";
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
@@ -24,6 +25,13 @@ pub(crate) struct Stored {
     pub fingerprint: String,
     /// A sum of the build's own classes alone.
     pub classes: String,
+    /// A sum of all else that decides how a property runs.
+    pub surroundings: String,
+    /// By property id.
+    pub bases: BTreeMap<String, Basis>,
+    pub scoring: Scoring,
+    pub shard: Option<Shard>,
+    pub in_other_shards: Vec<Property>,
     /// The properties that the `properties` option left out.
     pub unselected: Vec<Property>,
     /// The ids of the properties whose failure the build ignores.
@@ -33,25 +41,57 @@ pub(crate) struct Stored {
     pub folder: PathBuf,
 }
 
+/// What one property's run rests on.
+#[derive(Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Basis {
+    /// The position of the set-up that ran it.
+    pub setup: usize,
+    /// Internal names, and their sum.
+    pub classes: BTreeSet<String>,
+    pub sum: String,
+}
+
+/// The options that decide how runs are scored.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub(crate) struct Scoring {
+    pub analysis: Analysis,
+    pub count_throw: bool,
+    pub includes: Vec<String>,
+    pub excludes: Vec<String>,
+}
+
+/// A run, with its place in the build.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Recorded {
+    pub ran: Ran,
+    /// The position of the set-up that ran it.
+    pub setup: usize,
+    pub is_tolerated: bool,
+}
+
 #[derive(Serialize, Deserialize)]
 struct Envelope<T> {
     format: u32,
     result: T,
 }
 
-/// Body, set-up and static initializers. A stored result names them by the property's position in it.
-pub(crate) fn exec_files(folder: &Path, name: impl Display) -> [PathBuf; 3] {
-    ["body", "setup", "init"].map(|phase| folder.join("exec").join(format!("{name}.{phase}.exec")))
+/// Body, set-up, static initializers and the trace of the tries. A stored result names them by the property's position.
+pub(crate) fn run_files(folder: &Path, name: impl Display) -> [PathBuf; 4] {
+    ["body.exec", "setup.exec", "init.exec", "trace"].map(|end| folder.join("exec").join(format!("{name}.{end}")))
 }
 
 impl Stored {
     /// `runs` are in the order of the report's properties.
-    pub(crate) fn save(&self, runs: &[Ran]) -> Result<()> {
+    pub(crate) fn save<'a>(&self, runs: impl IntoIterator<Item = &'a Ran>) -> Result<()> {
         folders::replace(&self.folder, |folder| {
-            for (index, ran) in runs.iter().enumerate() {
-                for (file, to) in [&ran.body, &ran.setup, &ran.init].into_iter().zip(exec_files(folder, index)) {
+            for (index, ran) in runs.into_iter().enumerate() {
+                for (file, to) in
+                    [&ran.body, &ran.setup, &ran.init, &ran.trace].into_iter().zip(run_files(folder, index))
+                {
                     if let Some(file) = file {
-                        folders::copy(file, &to)?;
+                        folders::link(file, &to)?;
                     }
                 }
             }
@@ -80,8 +120,24 @@ impl Stored {
         Ok(Some(Stored { folder: folder.to_owned(), ..result }))
     }
 
+    pub(crate) fn runs(&self) -> impl Iterator<Item = Recorded> {
+        let run = |(index, PropertyResult { property, execution, .. }): (usize, &PropertyResult)| {
+            let [body, setup, init, trace] = run_files(&self.folder, index).map(|file| file.exists().then_some(file));
+            Recorded {
+                ran: Ran { property: property.clone(), execution: execution.clone(), body, setup, init, trace },
+                setup: self.bases.get(&property.id()).map_or(0, |basis| basis.setup),
+                is_tolerated: self.tolerated.contains(&property.id()),
+            }
+        };
+        self.report.properties.iter().enumerate().map(run)
+    }
+
+    pub(crate) fn left_out(&self) -> impl Iterator<Item = &Property> {
+        self.unselected.iter().chain(&self.in_other_shards)
+    }
+
     pub(crate) fn declared(&self) -> impl Iterator<Item = &Property> {
-        self.report.properties.iter().map(|result| &result.property).chain(&self.unselected)
+        self.report.properties.iter().map(|result| &result.property).chain(self.left_out())
     }
 }
 

@@ -20,6 +20,23 @@ pub struct Report {
     pub mutants: Option<Mutants>,
     /// Only in a merge, and only if all tests have been run on the same classes.
     pub matrix: Option<Matrix>,
+    /// Milliseconds.
+    pub phases: BTreeMap<Phase, u64>,
+}
+
+/// The steps of a run, in the order in which they begin. Tests, analysis and probe maps go on at once.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Phase {
+    Preparation,
+    Tests,
+    Analysis,
+    ProbeMaps,
+    Scoring,
+    Search,
+    Mutation,
+    Storing,
+    Reports,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -89,6 +89,8 @@ pub struct Execution {
     /// Entries into the body: discarded and shrinking tries too.
     pub tries: u64,
     pub seed: Option<String>,
+    /// All of them, if several runs were merged. `seed` is then that of the run with the worst status.
+    pub seeds: Vec<String>,
     pub millis: u64,
     /// One or a few lines on why the status is not `passed`.
     pub cause: Option<String>,

@@ -1,5 +1,5 @@
 //! Writes a result in each report format. Reads nothing but the `Report`.
-//! Equal reports give equal bytes, and users' text stays text in every page, cell and file name.
+//! Equal reports give equal bytes but for the time of writing, and users' text stays text in every page, cell and file name.
 
 mod console;
 mod explored;
@@ -15,6 +15,7 @@ mod view;
 
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
+use std::time::Instant;
 
 use propcov_model::Report;
 use rayon::prelude::*;
@@ -66,7 +67,7 @@ impl Format {
     fn write(self, view: &View, folder: &Folder) -> Result<(), Error> {
         match self {
             Format::Html => html::write(view, folder),
-            Format::Json => formats::json::write(view, folder).and_then(|()| mutation::write(view, folder)),
+            Format::Json => formats::json::write_details(view, folder).and_then(|()| mutation::write(view, folder)),
             Format::Jacoco => formats::jacoco::write(view, folder),
             Format::Lcov => formats::lcov::write(view, folder),
             Format::Sarif => formats::sarif::write(view, folder),
@@ -90,10 +91,12 @@ impl FromStr for Format {
 
 /// Writes `report.json` with its detail files, and the given formats, into an empty folder.
 pub fn write(report: &Report, formats: &[Format], folder: &Path) -> Result<(), Error> {
+    let start = Instant::now();
     let mut formats = [formats, &[Format::Json]].concat();
     formats.sort();
     formats.dedup();
     let (view, folder) = (View::new(report), Folder::new(folder));
     explored::write(&view, &folder)?;
-    formats.par_iter().try_for_each(|format| format.write(&view, &folder))
+    formats.par_iter().try_for_each(|format| format.write(&view, &folder))?;
+    formats::json::write_index(&view, &folder, start.elapsed())
 }

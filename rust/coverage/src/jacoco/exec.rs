@@ -1,6 +1,8 @@
-//! Reads JaCoCo's `.exec` files. Several dumps in one file are merged, as JaCoCo merges them.
+//! Reads and extends JaCoCo's `.exec` files. Several dumps in one file are merged, as JaCoCo merges them.
 
 use std::collections::BTreeMap;
+use std::fs::OpenOptions;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use super::input::{Input, read_file};
@@ -26,8 +28,17 @@ impl ExecData {
         Self::parse(path, &read_file(path, LIMIT_MIB)?)
     }
 
+    /// The union of any number of files.
+    pub fn read_all<'a>(paths: impl IntoIterator<Item = &'a PathBuf>) -> Result<Self, Error> {
+        paths.into_iter().try_fold(Self::default(), |data, path| data.and(path, &read_file(path, LIMIT_MIB)?))
+    }
+
     pub(super) fn parse(path: &Path, bytes: &[u8]) -> Result<Self, Error> {
-        let mut data = ExecData { path: path.to_owned(), classes: BTreeMap::new() };
+        Self::default().and(path, bytes)
+    }
+
+    fn and(self, path: &Path, bytes: &[u8]) -> Result<Self, Error> {
+        let mut data = ExecData { path: path.to_owned(), ..self };
         let mut input = Input::new(path, bytes);
         if bytes.first().is_some_and(|block| *block != HEADER) {
             return Err(input.broken("it does not start as JaCoCo's execution data does"));
@@ -64,6 +75,40 @@ impl ExecData {
             *probe |= is_set(index);
         }
         Ok(())
+    }
+
+    /// Sets those of a class's `probes` that are set in `from`.
+    pub(crate) fn set(&mut self, class: &ClassMap, probes: impl Iterator<Item = usize>, from: &[bool]) {
+        let own = self
+            .classes
+            .entry(class.name.clone())
+            .or_default()
+            .entry(class.id)
+            .or_insert_with(|| vec![false; from.len()]);
+        probes.filter(|probe| from.get(*probe) == Some(&true)).for_each(|probe| own[probe] = true);
+    }
+
+    /// Adds these probes to a file, as one more dump.
+    pub fn append_to(&self, path: &Path) -> Result<(), Error> {
+        if self.classes.is_empty() {
+            return Ok(());
+        }
+        let mut bytes = [&[HEADER][..], &MAGIC_AND_VERSION].concat();
+        for (name, (id, probes)) in
+            self.classes.iter().flat_map(|(name, builds)| builds.iter().map(move |it| (name, it)))
+        {
+            let name = simd_cesu8::mutf8::encode(name);
+            bytes.extend([&[CLASS][..], &id.to_be_bytes(), &(name.len() as u16).to_be_bytes(), &name].concat());
+            let mut count = probes.len();
+            while count >= 0x80 {
+                bytes.push(count as u8 | 0x80);
+                count >>= 7;
+            }
+            bytes.push(count as u8);
+            bytes.extend(probes.chunks(8).map(|eight| eight.iter().rfold(0, |byte, set| byte << 1 | u8::from(*set))));
+        }
+        let append = || OpenOptions::new().append(true).open(path)?.write_all(&bytes);
+        append().map_err(|source| Error::Unwritable { path: path.to_owned(), source })
     }
 
     /// Internal names of the classes in which something ran, in order.

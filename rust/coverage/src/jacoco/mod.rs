@@ -18,6 +18,8 @@ pub use merge::Run;
 pub enum Error {
     #[error("cannot read {}: {source}", path.display())]
     Io { path: PathBuf, source: std::io::Error },
+    #[error("cannot write {}: {source}", path.display())]
+    Unwritable { path: PathBuf, source: std::io::Error },
     #[error(
         "{} is larger than the limit of {limit_mib} MiB\nhelp: check that it is the right file, or analyse fewer \
          modules at a time.",

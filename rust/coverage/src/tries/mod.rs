@@ -16,6 +16,7 @@ use crate::Error;
 use crate::counted::file_key;
 use crate::jacoco::{self, ClassMap, ProbeMaps};
 use estimate::Tally;
+pub use trace::NEXT_RUN;
 use trace::Trace;
 
 /// The lines of single tries that one property may keep, all together.

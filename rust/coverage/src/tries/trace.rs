@@ -1,7 +1,7 @@
 //! Reads the probes of each try, one record at a time. Its other half is the runner's `Trace.java`.
 //!
 //! ```text
-//! record  = 1 class | 2 pattern
+//! record  = 1 class | 2 pattern | 3                  after 3, another run follows and counts from its own start
 //! class   = id:u64 size:u32 name                     numbered from 0 in the order of the file
 //! pattern = first:u64 tries:u64 shrinking:u8 count:u32 (class:u32 bits)*
 //! ```
@@ -9,6 +9,9 @@
 //! Patterns are in the order of their first tries.
 
 use std::io::{self, BufRead, ErrorKind, Read};
+
+/// Joins the traces of two runs.
+pub const NEXT_RUN: u8 = 3;
 
 pub(super) struct Class {
     pub id: u64,
@@ -29,11 +32,14 @@ pub(super) struct Pattern {
 pub(super) struct Trace<R> {
     source: R,
     pub classes: Vec<Class>,
+    tries: u64,
+    /// The classes and tries of earlier runs.
+    before: (usize, u64),
 }
 
 impl<R: BufRead> Trace<R> {
     pub(super) fn new(source: R) -> Self {
-        Trace { source, classes: Vec::new() }
+        Trace { source, classes: Vec::new(), tries: 0, before: (0, 0) }
     }
 
     pub(super) fn next_pattern(&mut self) -> io::Result<Option<Pattern>> {
@@ -46,6 +52,7 @@ impl<R: BufRead> Trace<R> {
                     self.classes.push(Class { id, name, size });
                 }
                 [2] => return self.pattern().map(Some),
+                [NEXT_RUN] => self.before = (self.classes.len(), self.tries),
                 _ => return Err(ErrorKind::InvalidData.into()),
             }
         }
@@ -54,9 +61,15 @@ impl<R: BufRead> Trace<R> {
 
     fn pattern(&mut self) -> io::Result<Pattern> {
         let (first, tries) = (u64::from_be_bytes(self.array()?), u64::from_be_bytes(self.array()?));
-        let mut pattern = Pattern { first, tries, shrinking: self.array()? != [0], probes: Vec::new() };
+        self.tries = self.tries.saturating_add(tries);
+        let mut pattern = Pattern {
+            first: first.saturating_add(self.before.1),
+            tries,
+            shrinking: self.array()? != [0],
+            probes: Vec::new(),
+        };
         for _ in 0..u32::from_be_bytes(self.array()?) {
-            let class = u32::from_be_bytes(self.array()?) as usize;
+            let class = self.before.0 + u32::from_be_bytes(self.array()?) as usize;
             let bits = self.bytes(self.classes.get(class).ok_or(ErrorKind::InvalidData)?.size)?;
             let bytes = (0..).zip(bits).filter(|(_, byte)| *byte != 0);
             let set = bytes
@@ -95,6 +108,15 @@ mod tests {
         assert_eq!((pattern.first, pattern.tries, pattern.probes), (3, 5, vec![(0, vec![0, 9, 15])]));
         assert_eq!((trace.classes[0].id, trace.classes[0].name.as_str()), (7, "A"));
         assert!(trace.next_pattern().unwrap().is_none());
+    }
+
+    #[test]
+    fn a_second_run_goes_on_from_the_first() {
+        let joined = [SAMPLE, SAMPLE].join(&NEXT_RUN);
+        let mut trace = Trace::new(&joined[..]);
+        trace.next_pattern().unwrap();
+        let pattern = trace.next_pattern().unwrap().unwrap();
+        assert_eq!((pattern.first, pattern.probes[0].0), (8, 1));
     }
 
     proptest! {

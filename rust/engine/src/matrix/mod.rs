@@ -13,12 +13,13 @@ use serde::{Deserialize, Serialize};
 pub(crate) use table::Table;
 
 use crate::error::{Error, OnFile, Result};
+use crate::fingerprint::Contents;
+use crate::folders;
 use crate::measure::prepare;
 use crate::options::Options;
 use crate::request::Module;
 use crate::setup::Setup;
 use crate::store::Stored;
-use crate::{fingerprint, folders};
 
 const FORMAT: u32 = 1;
 const ROWS: &str = "rows.json";
@@ -48,7 +49,7 @@ impl Part {
         let measuring = &options.measuring;
         let filter = ClassFilter::new(&measuring.includes, &measuring.excludes);
         let filter = filter.map_err(|error| Error::Usage(error.to_string()))?;
-        let classes = fingerprint::classes(&setups);
+        let classes = Contents::read(&setups).all_classes();
         prepare(module, &mut setups)?;
         let mut rows = Rows::default();
         for (number, setup) in (1..).zip(&setups) {

@@ -3,9 +3,10 @@
 
 use std::collections::BTreeMap;
 use std::io::Write;
+use std::time::Duration;
 
 use propcov_model::{
-    CallKind, Counter, Gap, GapKind, Line, Location, Observed, RareLine, Saturation, State, Validation,
+    CallKind, Counter, Gap, GapKind, Line, Location, Observed, Phase, RareLine, Saturation, State, Validation,
 };
 use rayon::prelude::*;
 use serde::Serialize;
@@ -18,19 +19,26 @@ use crate::view::{Entry, Step, View};
 
 const FORMAT: u32 = 1;
 
-pub(crate) fn write(view: &View, folder: &Folder) -> Result<(), Error> {
+pub(crate) fn write_details(view: &View, folder: &Folder) -> Result<(), Error> {
     view.entries.par_iter().try_for_each(|entry| {
         folder.file(&detail_path(entry), |out| {
             serde_json::to_writer(&mut *out, &detail(view, entry))?;
             writeln!(out)
         })
-    })?;
+    })
+}
+
+/// It is written last. If the run was timed, `writing` is its last phase.
+pub(crate) fn write_index(view: &View, folder: &Folder, writing: Duration) -> Result<(), Error> {
+    let phases = view.report.phases.iter().map(|(phase, millis)| (*phase, *millis));
+    let last = (!view.report.phases.is_empty()).then_some((Phase::Reports, writing.as_millis() as u64));
     let index = Index {
         format: FORMAT,
         name: &view.report.name,
         lines: view.merged.lines(),
         branches: view.merged.branches(),
         warnings: &view.report.warnings,
+        phases: phases.chain(last).map(|(name, millis)| json!({ "name": name, "millis": millis })).collect(),
         properties: view.entries.iter().map(summary).collect(),
     };
     folder.file("report.json", |out| {
@@ -46,6 +54,7 @@ struct Index<'a> {
     lines: Counter,
     branches: Counter,
     warnings: &'a [String],
+    phases: Vec<Value>,
     properties: Vec<Summary<'a>>,
 }
 
@@ -71,6 +80,8 @@ struct Summary<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     saturation: Option<&'a Saturation>,
     seed: Option<&'a str>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    seeds: &'a [String],
     millis: u64,
     analysis: propcov_model::Analysis,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -187,6 +198,7 @@ fn summary<'a>(entry: &'a Entry) -> Summary<'a> {
         validation: execution.validation,
         saturation: coverage.hits.as_ref().map(|hits| &hits.saturation),
         seed: execution.seed.as_deref(),
+        seeds: &execution.seeds,
         millis: execution.millis,
         analysis: coverage.analysis,
         fallback: coverage.fallback.as_deref(),

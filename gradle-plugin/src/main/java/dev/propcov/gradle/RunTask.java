@@ -15,7 +15,6 @@ import javax.inject.Inject;
 import org.gradle.api.Project;
 import org.gradle.api.Task;
 import org.gradle.api.file.Directory;
-import org.gradle.api.file.FileSystemOperations;
 import org.gradle.api.file.FileTree;
 import org.gradle.api.internal.TaskOutputsEnterpriseInternal;
 import org.gradle.api.model.ObjectFactory;
@@ -44,9 +43,6 @@ public abstract class RunTask extends ModuleTask {
 
   @Inject
   protected abstract ObjectFactory getObjects();
-
-  @Inject
-  protected abstract FileSystemOperations getFiles();
 
   @OutputDirectory
   protected Provider<Directory> getResult() {
@@ -119,12 +115,12 @@ public abstract class RunTask extends ModuleTask {
 
   @TaskAction
   protected void run() throws IOException {
-    // Gradle has found it out of date, so the core must not reuse it.
-    getFiles().delete(spec -> spec.delete(getResult(), failureMark()));
+    Files.deleteIfExists(failureMark().toPath());
+    // Gradle has found the result out of date, and the goal "check" might reuse it.
     boolean checks = !getReplayed().get().isEmpty() || getMutates();
     Fields request =
         new Fields()
-            .set("goal", checks ? "check" : "report")
+            .set("goal", checks ? "test" : "report")
             .set("name", getModuleName().get())
             .set("root", getRoot().get().getAsFile())
             .set("options", getOptions().get())

@@ -6,11 +6,9 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import com.grack.nanojson.JsonObject;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.DisabledOnOs;
@@ -36,13 +34,20 @@ class GradleTest {
     Gradle.run(project, report).succeeds().says("if (length < 128)").doesNotSay(":test\n");
     Marks.assertHold(project.root, Gradle.report(project));
     project.maven(Project.REPORT, "-Dpropcov.tries=50", "-Dpropcov.seed=42").succeeds();
-    assertEquals(withoutTimes(project.report()), withoutTimes(Gradle.report(project)));
+    assertEquals(project.report().withoutTimes(), Gradle.report(project).withoutTimes());
 
     Gradle.run(project, report)
         .succeeds()
         .says("Reusing configuration cache", ":propcovRun UP-TO-DATE", ":propcovReport UP-TO-DATE");
     project.edit("src/main/java/frames/Frames.java", "(length < 128) {", "(length < 128) { /*!*/");
     Gradle.run(project, report).succeeds().says("Reusing configuration cache", "{ /*!*/");
+
+    project.edit("src/main/java/frames/Frames.java", "/*!*/", "");
+    Gradle.run(project, INIT, "propcovReport", report[2], report[3], "-Ppropcov.incremental=true")
+        .succeeds()
+        .says("their last runs stand");
+    Gradle.run(project, INIT, "propcovMerge", "-Ppropcov.from=build/propcov").succeeds();
+    assertEquals(project.report().withoutTimes(), Gradle.report(project).withoutTimes());
 
     Files.copy(project.path("build/propcov/report.json"), project.path("baseline.json"));
     Gradle.run(project, INIT, "propcovCheck", report[2], "-Ppropcov.baseline=baseline.json")
@@ -165,10 +170,5 @@ class GradleTest {
     String cache = "buildCache { local { directory = file('../../cache') } }\n";
     project.write("settings.gradle", project.read("settings.gradle") + cache);
     return project;
-  }
-
-  private static List<JsonObject> withoutTimes(Report report) {
-    report.properties.forEach(property -> property.remove("millis"));
-    return report.properties;
   }
 }

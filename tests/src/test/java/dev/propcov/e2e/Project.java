@@ -19,13 +19,17 @@ final class Project {
   static final Path CHECKOUT = Paths.get(System.getProperty("e2e.checkout")).normalize();
   static final String REPOSITORY = System.getProperty("e2e.repository");
   static final String VERSION = System.getProperty("e2e.version");
-  static final String REPORT = "dev.propcov:propcov-maven-plugin:" + VERSION + ":report";
-  static final String CHECK = "dev.propcov:propcov-maven-plugin:" + VERSION + ":check";
+  static final String REPORT = goal("report");
+  static final String CHECK = goal("check");
 
   final Path root;
 
   private Project(Path root) {
     this.root = root;
+  }
+
+  static String goal(String name) {
+    return "dev.propcov:propcov-maven-plugin:" + VERSION + ":" + name;
   }
 
   /** Leaves out what a build of the original has made. */

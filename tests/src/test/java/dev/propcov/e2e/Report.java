@@ -45,6 +45,11 @@ final class Report {
     return String.join(" ", statuses);
   }
 
+  List<JsonObject> withoutTimes() {
+    properties.forEach(property -> property.remove("millis"));
+    return properties;
+  }
+
   JsonObject read(String name) throws IOException {
     try (Reader reader = Files.newBufferedReader(folder.resolve(name))) {
       return JsonParser.object().from(reader);

@@ -1,0 +1,103 @@
+//! The project's classes that can decide how a property's run goes. A class counts without running any code, if code
+//! that ran names it: it may hold a constant, or be read by reflection.
+
+use std::collections::BTreeSet;
+
+use propcov_classfile::{Annotation, Class, Constant, Method, Op, Program, Sym, Type};
+use propcov_model::PropertyResult;
+use rustc_hash::FxHashSet;
+
+use crate::initializers::calls;
+use crate::jacoco::ProbeMaps;
+use crate::{Error, Recording};
+
+/// Internal names.
+pub fn footprint(
+    program: &Program,
+    maps: &ProbeMaps,
+    result: &PropertyResult,
+    recording: &Recording,
+) -> Result<BTreeSet<String>, Error> {
+    let mut named = Named { program, classes: FxHashSet::default() };
+    let property = &result.property;
+    // The classes around a test class set it up too.
+    let tests = property
+        .class
+        .match_indices('$')
+        .map(|(end, _)| &property.class[..end])
+        .chain([&*property.class, &*property.declared_in]);
+    for class in tests.filter_map(|name| program.class_named(name)).flat_map(|class| program.supertypes(class)) {
+        named.shape(class);
+        class
+            .methods
+            .iter()
+            .filter(|method| program.text(method.name) == property.method)
+            .for_each(|method| named.method(method));
+    }
+    let mut executed = FxHashSet::default();
+    for method in recording.read(program, maps)?.iter().flat_map(|phase| &phase.order) {
+        named.method(method);
+        executed.extend(program.class(method.class));
+    }
+    executed.into_iter().for_each(|class| named.shape(class));
+    let reached =
+        result.coverage.graph.nodes.iter().filter_map(|node| program.class_named(node.method.split_once('#')?.0));
+    named.classes.extend(reached.map(|class| class.name));
+
+    let classes = named.classes.iter().filter_map(|name| program.class(*name)).filter(|class| class.in_project());
+    let inherited = classes.flat_map(|class| program.supertypes(class)).filter(|class| class.in_project());
+    Ok(inherited.map(|class| program.text(class.name).to_owned()).collect())
+}
+
+struct Named<'p> {
+    program: &'p Program,
+    classes: FxHashSet<Sym>,
+}
+
+impl Named<'_> {
+    fn shape(&mut self, class: &Class) {
+        self.classes.insert(class.name);
+        self.annotations(&class.annotations);
+        for field in &class.fields {
+            self.ty(self.program.generic_type(field));
+            self.annotations(&field.annotations);
+        }
+    }
+
+    fn method(&mut self, method: &Method) {
+        let signature = self.program.generic_signature(method);
+        signature.types.iter().chain([&signature.result]).for_each(|ty| self.ty(ty));
+        self.annotations(method.annotations.iter().chain(method.parameter_annotations.iter().map(|(_, it)| it)));
+        let Some(code) = &method.code else { return };
+        self.classes.extend(code.handlers.iter().filter_map(|handler| handler.class));
+        for op in &code.ops {
+            match op {
+                Op::GetStatic(member) | Op::PutStatic(member) | Op::GetField(member) | Op::PutField(member) => {
+                    self.classes.insert(member.class);
+                }
+                Op::New(name)
+                | Op::NewArray(name, _)
+                | Op::Cast(name)
+                | Op::InstanceOf(name)
+                | Op::Push(Constant::Class(name)) => {
+                    if self.program.text(*name).starts_with('[') {
+                        self.ty(self.program.type_of(*name));
+                    } else {
+                        self.classes.insert(*name);
+                    }
+                }
+                _ => self.classes.extend(calls(op).into_iter().map(|(_, member)| member.class)),
+            }
+        }
+    }
+
+    fn ty(&mut self, ty: &Type) {
+        ty.walk(&mut |part| self.classes.extend(part.class()));
+    }
+
+    fn annotations<'a>(&mut self, annotations: impl IntoIterator<Item = &'a Annotation>) {
+        for annotation in annotations {
+            self.classes.extend(annotation.classes.iter().chain([&annotation.class]));
+        }
+    }
+}

@@ -1,0 +1,179 @@
+//! The goal `merge`: gathers the results that other runs left in their report folders, and makes one of each module.
+//! It refuses what one run could not have given: a missing shard, other classes, other rules of scoring.
+
+mod seeds;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use propcov_model::Property;
+
+use crate::error::{Error, Result};
+use crate::filter::short_name;
+use crate::folders::files;
+use crate::merge::merge;
+use crate::publish::RESULTS;
+use crate::shard::Shard;
+use crate::store::{RESULT, Recorded, Stored};
+
+/// The results in and below these folders, by module. Each module's are complete and fit each other.
+pub(crate) fn read(from: &[PathBuf]) -> Result<BTreeMap<String, Vec<Stored>>> {
+    const HELP: &str = "help: give the report folders of the runs, or a folder above them, as in propcov.from=shards";
+    if from.is_empty() {
+        return Err(Error::Usage(format!("there is nothing to merge\n{HELP}")));
+    }
+    let mut folders = BTreeSet::new();
+    for folder in from {
+        let results =
+            files(folder).filter(|file| file.ends_with(RESULT)).filter_map(|file| Some(file.parent()?.to_owned()));
+        let published: Vec<PathBuf> =
+            results.filter(|it| it.parent().is_some_and(|it| it.ends_with(RESULTS))).collect();
+        if published.is_empty() {
+            return Err(Error::Usage(format!("{} holds no report of PropCov\n{HELP}", folder.display())));
+        }
+        folders.extend(published);
+    }
+    let mut modules: BTreeMap<String, Vec<Stored>> = BTreeMap::new();
+    for stored in folders.iter().filter_map(|folder| Stored::load(folder).transpose()) {
+        let stored = stored?;
+        modules.entry(stored.module.clone()).or_default().push(stored);
+    }
+    modules.values().try_for_each(|parts| check(parts))?;
+    Ok(modules)
+}
+
+fn check(parts: &[Stored]) -> Result<()> {
+    let (first, module) = (&parts[0], &parts[0].module);
+    let unlike = |other: &Stored, what: &str, help: &str| {
+        let (first, other) = (origin(first).display(), origin(other).display());
+        Err(Error::Usage(format!("the results of {module} in {first} and {other} {what}\nhelp: {help}")))
+    };
+    if let Some(other) = parts.iter().find(|other| other.classes != first.classes) {
+        return unlike(other, "are of different classes", "make all runs from one commit, with one JDK");
+    }
+    if let Some(other) = parts.iter().find(|other| other.scoring != first.scoring) {
+        return unlike(
+            other,
+            "are scored differently",
+            "give all runs the same analysis, includes, excludes and countThrow",
+        );
+    }
+    let shards: BTreeSet<Shard> = parts.iter().filter_map(|part| part.shard).collect();
+    let expected: BTreeSet<Shard> =
+        shards.iter().flat_map(|it| (1..=it.of).map(|number| Shard { number, of: it.of })).collect();
+    let missing: Vec<String> = expected.difference(&shards).map(Shard::to_string).collect();
+    if !missing.is_empty() {
+        let subject = if missing.len() == 1 {
+            format!("shard {} is", missing[0])
+        } else {
+            format!("shards {} are", missing.join(", "))
+        };
+        return Err(Error::Usage(format!(
+            "{subject} missing for {module}\nhelp: add each shard's report folder to propcov.from"
+        )));
+    }
+    let present: BTreeSet<&Property> =
+        parts.iter().flat_map(|part| &part.report.properties).map(|it| &it.property).collect();
+    match parts.iter().flat_map(|part| &part.in_other_shards).find(|property| !present.contains(property)) {
+        Some(lost) => Err(Error::Usage(format!(
+            "{} of {module} is in no shard\nhelp: give all shards the same propcov.properties",
+            short_name(lost)
+        ))),
+        None => Ok(()),
+    }
+}
+
+/// The report folder that holds it.
+pub(crate) fn origin(part: &Stored) -> &Path {
+    part.folder.ancestors().nth(2).unwrap_or(&part.folder)
+}
+
+/// One module's results as one, stored in `folder`. `rescore` makes a result of the properties that ran with several
+/// seeds, from the union of their runs.
+pub(crate) fn join(
+    parts: &[Stored],
+    folder: &Path,
+    rescore: impl FnOnce(&[Recorded]) -> Result<propcov_model::Report>,
+) -> Result<Stored> {
+    let mut runs: BTreeMap<String, Vec<Recorded>> = BTreeMap::new();
+    for run in parts.iter().flat_map(Stored::runs) {
+        runs.entry(run.ran.property.id()).or_default().push(run);
+    }
+    let (mut joined, mut united) = (Vec::new(), Vec::new());
+    for (number, runs) in runs.into_values().enumerate() {
+        let runs = seeds::distinct(runs);
+        joined.push(seeds::unite(&runs, &folder.with_extension("runs"), number)?);
+        if runs.len() > 1 {
+            united.extend(joined.last().cloned());
+        }
+    }
+    let rescored =
+        Stored { report: if united.is_empty() { Default::default() } else { rescore(&united)? }, ..Stored::default() };
+
+    let first = &parts[0];
+    let mut report = merge(&first.module, &parts.iter().chain([&rescored]).collect::<Vec<_>>());
+    let is_chosen = |result: &propcov_model::PropertyResult| {
+        let run = joined.binary_search_by_key(&result.property.id(), |run| run.ran.property.id());
+        run.is_ok_and(|at| joined[at].ran.execution == result.execution)
+    };
+    report.properties.retain(is_chosen);
+    report.properties.dedup_by(|later, earlier| later.property == earlier.property);
+    let unselected = first.unselected.iter().filter(|it| joined.iter().all(|run| run.ran.property != **it));
+    let stored = Stored {
+        module: first.module.clone(),
+        classes: first.classes.clone(),
+        scoring: first.scoring.clone(),
+        unselected: unselected.cloned().collect(),
+        tolerated: joined.iter().filter(|run| run.is_tolerated).map(|run| run.ran.property.id()).collect(),
+        report,
+        folder: folder.to_owned(),
+        ..Stored::default()
+    };
+    stored.save(joined.iter().map(|run| &run.ran))?;
+    Ok(stored)
+}
+
+#[cfg(test)]
+mod tests {
+    use propcov_model::{Execution, PropertyResult, Report};
+
+    use super::*;
+
+    fn property(method: &str) -> Property {
+        Property { class: "T".into(), method: method.into(), ..Property::default() }
+    }
+
+    fn shard(number: u32, of: u32, own: &str, other: &str) -> Stored {
+        let execution = Execution { seed: Some("1".into()), ..Execution::default() };
+        let result = PropertyResult { property: property(own), execution, ..PropertyResult::default() };
+        Stored {
+            module: "core".into(),
+            shard: Some(Shard { number, of }),
+            in_other_shards: vec![property(other)],
+            report: Report { properties: vec![result], ..Report::default() },
+            folder: format!("shard-{number}/results/0").into(),
+            ..Stored::default()
+        }
+    }
+
+    #[test]
+    fn what_one_run_could_not_have_given_is_refused() {
+        let refusal = |other: Stored| check(&[shard(1, 2, "a", "b"), other]).unwrap_err().to_string();
+        assert!(refusal(shard(1, 2, "a", "b")).starts_with("shard 2/2 is missing for core"));
+        assert!(refusal(shard(2, 3, "b", "a")).starts_with("shards 1/3, 2/2, 3/3 are missing"));
+        assert!(refusal(shard(2, 2, "c", "a")).starts_with("T#b of core is in no shard"));
+        let other_classes = refusal(Stored { classes: "x".into(), ..shard(2, 2, "b", "a") });
+        assert!(other_classes.contains("in shard-1 and shard-2 are of different classes"), "{other_classes}");
+        let mut other_rules = shard(2, 2, "b", "a");
+        other_rules.scoring.count_throw = true;
+        assert!(refusal(other_rules).contains("scored differently"));
+    }
+
+    #[test]
+    fn a_run_that_is_given_twice_counts_once() {
+        let scratch = tempfile::tempdir().unwrap();
+        let parts = [shard(2, 2, "b", "a"), shard(1, 2, "a", "b"), shard(1, 2, "a", "b")];
+        let joined = join(&parts, &scratch.path().join("0"), |_| unreachable!()).unwrap();
+        assert_eq!(joined.report.properties.iter().map(|it| &*it.property.method).collect::<Vec<_>>(), ["a", "b"]);
+    }
+}

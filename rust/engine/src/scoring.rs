@@ -1,0 +1,136 @@
+//! Turns a module's runs into its report, with the analysis and the probe maps that this needs.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+use std::thread::ScopedJoinHandle;
+
+use propcov_classfile::{ClassPath, Program};
+use propcov_coverage::jacoco::{ExecData, ProbeMaps};
+use propcov_coverage::{Initializers, Prediction, Recording, Scorer, Settings, SourceRoot};
+use propcov_model::{Origin, Phase, Property, PropertyResult, Report};
+use propcov_run::Ran;
+use rayon::prelude::*;
+
+use crate::error::{Error, Result};
+use crate::fingerprint::Contents;
+use crate::gather;
+use crate::measure::{Measurement, class_path, prepare};
+use crate::setup::Setup;
+use crate::store::{Recorded, Scoring, Stored};
+
+type Predictions<'p> = Vec<Option<Prediction<'p>>>;
+
+impl Measurement<'_> {
+    pub(crate) fn scorer<'p>(&self, program: &'p Program, scoring: &Scoring) -> Result<Scorer<'p>> {
+        let Scoring { analysis, count_throw, includes, excludes } = scoring.clone();
+        let roots = self.module.source_roots.iter();
+        let source_roots =
+            roots.map(|it| SourceRoot { path: it.path.clone(), encoding: it.encoding.clone() }).collect();
+        let settings = Settings { analysis, count_throw, includes, excludes, root: self.root.to_owned(), source_roots };
+        self.pool.install(|| Scorer::new(program, settings).map_err(Error::broken))
+    }
+
+    /// Predicts the properties and maps the probes, while `work` goes on in the caller's thread. That is where the
+    /// build tool expects to be asked for things.
+    pub(crate) fn alongside_analysis<'p, T>(
+        &self,
+        scorer: &Scorer<'p>,
+        class_path: &ClassPath,
+        properties: &[Option<&Property>],
+        work: impl FnOnce() -> Result<T>,
+    ) -> Result<(T, Predictions<'p>, ProbeMaps)> {
+        let predict =
+            |property: &Option<&Property>| property.map(|it| scorer.predict(it).map_err(Error::broken)).transpose();
+        let predict_all = || self.pool.install(|| properties.par_iter().map(predict).collect::<Result<_>>());
+        let (done, predictions, maps) = std::thread::scope(|scope| {
+            let maps = scope.spawn(|| self.watch.time(Phase::ProbeMaps, || self.probe_maps(class_path)));
+            let predictions = scope.spawn(|| self.watch.time(Phase::Analysis, predict_all));
+            (work(), join(predictions), join(maps))
+        });
+        Ok((done?, predictions?, maps?))
+    }
+
+    fn probe_maps(&self, class_path: &ClassPath) -> Result<ProbeMaps> {
+        let counted = class_path.entries.iter().filter(|entry| entry.origin != Origin::Library && entry.path.exists());
+        let classes: Vec<PathBuf> = counted.map(|entry| entry.path.clone()).collect();
+        let file = self.module.work_folder.join("probe-maps");
+        self.host.write_probe_maps(&classes, &file).map_err(Error::broken)?;
+        ProbeMaps::read(&file).map_err(Error::broken)
+    }
+
+    /// With the classes on which each run rests.
+    pub(crate) fn score<'p>(
+        &self,
+        program: &Program,
+        scorer: &Scorer<'p>,
+        maps: &ProbeMaps,
+        runs: &[Ran],
+        predictions: Predictions<'p>,
+    ) -> Result<(Report, Vec<BTreeSet<String>>)> {
+        let score = |(ran, prediction): (&Ran, Option<Prediction<'p>>)| {
+            let recording = recording(ran)?;
+            let (module, property, execution) = (self.module.name.clone(), ran.property.clone(), ran.execution.clone());
+            let mut result = PropertyResult { module, property, execution, ..PropertyResult::default() };
+            result.coverage.analysis = scorer.analysis();
+            // A property that never started has no coverage, not a coverage of nothing.
+            if let Some(prediction) = prediction.filter(|_| ran.body.is_some()) {
+                result.coverage = scorer.score(prediction, &ran.execution, &recording, maps)?;
+                if let Some(trace) = &ran.trace {
+                    result.coverage.hits =
+                        propcov_coverage::hits(program, maps, trace, &ran.execution, &result.coverage)?;
+                }
+            }
+            let footprint = propcov_coverage::footprint(program, maps, &result, &recording)?;
+            Ok((result, footprint))
+        };
+        let scored = runs.par_iter().zip(predictions).map(score).collect::<Scored<(Vec<_>, Vec<_>)>>();
+        let (properties, footprints) = scored.map_err(Error::broken)?;
+        let code = scorer.code(maps, &properties).map_err(Error::broken)?;
+        let name = self.module.name.clone();
+        Ok((Report { name, properties, code, warnings: scorer.warnings(), ..Report::default() }, footprints))
+    }
+
+    /// Scores runs that were made elsewhere, as `part` was scored.
+    pub(crate) fn rescore(&self, mut setups: Vec<Setup>, part: &Stored, runs: &[Recorded]) -> Result<Report> {
+        if self.pool.install(|| Contents::read(&setups)).all_classes() != part.classes {
+            return Err(Error::Usage(format!(
+                "the result of {} in {} is of other classes than this build's\n\
+                 help: to join different seeds, merge on the commit and with the JDK of the runs",
+                part.module,
+                gather::origin(part).display()
+            )));
+        }
+        prepare(self.module, &mut setups)?;
+        let class_path = class_path(self.module, &setups)?;
+        let program = Program::open(&class_path).map_err(Error::broken)?;
+        let scorer = self.scorer(&program, &part.scoring)?;
+        let runs: Vec<Ran> = runs.iter().map(|run| run.ran.clone()).collect();
+        let properties: Vec<_> = runs.iter().map(|ran| Some(&ran.property)).collect();
+        let ((), predictions, maps) = self.alongside_analysis(&scorer, &class_path, &properties, || Ok(()))?;
+        Ok(self.pool.install(|| self.score(&program, &scorer, &maps, &runs, predictions))?.0)
+    }
+}
+
+type Scored<T> = std::result::Result<T, propcov_coverage::Error>;
+
+/// Adds to each run's data the static initializers that ran for another, and that it would have set off alone.
+pub(crate) fn share_initializers(program: &Program, maps: &ProbeMaps, runs: &[&Ran]) -> Result<()> {
+    let share = || -> Scored<()> {
+        let initializers =
+            Initializers::new(program, maps, ExecData::read_all(runs.iter().flat_map(|ran| &ran.init))?)?;
+        runs.par_iter().try_for_each(|ran| match &ran.init {
+            Some(file) => Ok(initializers.borrowed_by(&ran.property, &recording(ran)?)?.append_to(file)?),
+            None => Ok(()),
+        })
+    };
+    share().map_err(Error::broken)
+}
+
+fn recording(ran: &Ran) -> Scored<Recording> {
+    let read = |file: &Option<PathBuf>| ExecData::read_all(file);
+    Ok(Recording { body: read(&ran.body)?, setup: read(&ran.setup)?, init: read(&ran.init)? })
+}
+
+fn join<T>(thread: ScopedJoinHandle<T>) -> T {
+    thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+}

@@ -1,0 +1,78 @@
+package dev.propcov.e2e;
+
+import static dev.propcov.e2e.Project.REPORT;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import com.grack.nanojson.JsonObject;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Forks, shards and incremental runs each give what one plain run gives. */
+class ScaleTest {
+  private static final String MERGE = Project.goal("merge");
+  private static final String SEED = "-Dpropcov.seed=1";
+  private static final String INCREMENTAL = "-Dpropcov.incremental=true";
+
+  @TempDir Path temporary;
+
+  @Test
+  void shardsEqualOneRunAndSeedsAddUp() throws Exception {
+    Project project = Project.copy("depot", temporary);
+    project.maven(REPORT, SEED).succeeds();
+    project.assertMarksHold();
+    List<JsonObject> whole = project.report().withoutTimes();
+    assertEquals(1, project.report().property("labelsEnd").getObject("lines").getInt("missed"));
+
+    project.maven(REPORT, SEED, "-Dpropcov.shard=1/2", "-Dpropcov.forks=2").succeeds();
+    keep(project, "shards/first");
+    project.maven(REPORT, SEED, "-Dpropcov.shard=2/2", "-Dpropcov.forks=2").succeeds();
+    keep(project, "shards/second");
+    project.maven(MERGE, "-Dpropcov.from=shards").succeeds().doesNotSay("Running");
+    assertEquals(whole, project.report().withoutTimes());
+    keep(project, "merged");
+
+    project.maven(REPORT, "-Dpropcov.seed=2").succeeds();
+    project
+        .maven(MERGE, "-Dpropcov.from=merged, target/propcov", "-Dpropcov.minimum=100")
+        .fails()
+        .says("Reachable coverage is too low", "pricesRise");
+    JsonObject labels = project.report().property("labelsEnd");
+    assertEquals("[1, 2] 2", labels.getArray("seeds") + " " + labels.getInt("tries"));
+    assertEquals(0, labels.getObject("lines").getInt("missed"));
+    assertTrue(labels.getArray("gaps").isEmpty());
+    JsonObject hits = labels.getObject("files").getObject("depot/Labels.java").getObject("hits");
+    assertEquals("{7=2, 8=1, 10=1}", hits.toString());
+  }
+
+  @Test
+  void runsOnlyWhatAnEditCanAffect() throws Exception {
+    Project project = Project.copy("depot", temporary);
+    project.maven(REPORT, SEED).succeeds();
+    project.edit("src/main/java/depot/Rates.java", "{3, 5}", "{4, 5}");
+    project
+        .maven(REPORT, SEED, INCREMENTAL, "-Dpropcov.forks=2")
+        .succeeds()
+        .says("Running 2 of the 3 properties")
+        .doesNotSay("labelsEnd passed");
+    assertTrue(Files.exists(project.path("target/propcov-data/work/run-1/fork-2")));
+    List<JsonObject> incremental = project.report().withoutTimes();
+    project.maven(REPORT, SEED).succeeds();
+    assertEquals(project.report().withoutTimes(), incremental);
+
+    project.edit("src/main/java/depot/Prices.java", "1000) {", "1000) { // propcov:ignore rare");
+    project.maven(REPORT, SEED, INCREMENTAL).succeeds().says("their last runs stand");
+    assertFalse(Files.exists(project.path("target/propcov-data/work/run-1")));
+    assertEquals(0, project.report().property("pricesRise").getObject("lines").getInt("missed"));
+  }
+
+  private static void keep(Project project, String name) throws IOException {
+    Files.createDirectories(project.path(name).getParent());
+    Files.move(project.path("target/propcov"), project.path(name));
+  }
+}
