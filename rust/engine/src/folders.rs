@@ -55,11 +55,23 @@ pub(crate) fn replace(folder: &Path, fill: impl FnOnce(&Path) -> Result<()>) -> 
     create_empty(&new)?;
     fill(&new)?;
     remove(&old)?;
-    if folder.exists() {
-        fs::rename(folder, &old).cannot("replace", folder)?;
+    let cleared = !folder.exists() || fs::rename(folder, &old).is_ok();
+    if !cleared || fs::rename(&new, folder).is_err() {
+        overwrite(folder, &new)?;
     }
-    fs::rename(&new, folder).cannot("replace", folder)?;
     remove(&old)
+}
+
+/// For a folder that cannot be renamed: a mount point, or under Windows one that a shell or a virus scanner has open.
+/// Only here can a reader find a mix.
+fn overwrite(folder: &Path, new: &Path) -> Result<()> {
+    create(folder)?;
+    for entry in fs::read_dir(folder).cannot("replace", folder)?.flatten() {
+        let path = entry.path();
+        if path.is_dir() { remove(&path) } else { fs::remove_file(&path).cannot("delete", &path) }?;
+    }
+    files(new).try_for_each(|file| copy(&file, &folder.join(file.strip_prefix(new).unwrap_or(&file))))?;
+    remove(new)
 }
 
 #[cfg(test)]
@@ -77,5 +89,17 @@ mod tests {
         assert_eq!(files(&folder).collect::<Vec<_>>(), [folder.join("first")]);
         replace(&folder, |new| write(new, "second")).unwrap();
         assert_eq!(files(parent.path()).collect::<Vec<_>>(), [folder.join("second")]);
+    }
+
+    #[test]
+    fn a_folder_that_stays_in_place_keeps_none_of_the_old_content() {
+        let parent = tempfile::tempdir().unwrap();
+        let path = |name| parent.path().join(name);
+        for name in ["report/old", "report/pages/old", "new/pages/fresh"] {
+            create(path(name).parent().unwrap()).unwrap();
+            fs::write(path(name), "").unwrap();
+        }
+        overwrite(&path("report"), &path("new")).unwrap();
+        assert_eq!(files(parent.path()).collect::<Vec<_>>(), [path("report/pages/fresh")]);
     }
 }
