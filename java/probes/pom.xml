@@ -18,6 +18,11 @@
       <artifactId>org.jacoco.core</artifactId>
       <version>${jacoco.version}</version>
     </dependency>
+    <dependency>
+      <groupId>org.jacoco</groupId>
+      <artifactId>org.jacoco.report</artifactId>
+      <version>${jacoco.version}</version>
+    </dependency>
     <!-- Real Kotlin output for the comparison with JaCoCo's Analyzer. -->
     <dependency>
       <groupId>org.jetbrains.kotlin</groupId>

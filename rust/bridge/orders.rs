@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use propcov_run::{Command, Host, HostError, Level, ProcessId};
+use propcov_run::{Command, Host, HostError, JacocoReport, Level, ProcessId};
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
 
@@ -20,6 +20,7 @@ enum Order<'a> {
     Wait { process: ProcessId, millis: u64 },
     Kill { process: ProcessId },
     WriteProbeMaps { classes: &'a [PathBuf], to: &'a Path },
+    WriteJacocoReport(&'a JacocoReport<'a>),
 }
 
 #[derive(Deserialize)]
@@ -75,5 +76,9 @@ impl Host for RemoteHost<'_> {
 
     fn write_probe_maps(&self, classes: &[PathBuf], to: &Path) -> Result<(), HostError> {
         self.tell(Order::WriteProbeMaps { classes, to })
+    }
+
+    fn write_jacoco_report(&self, report: &JacocoReport) -> Result<(), HostError> {
+        self.tell(Order::WriteJacocoReport(report))
     }
 }

@@ -24,7 +24,7 @@ pub(crate) fn build(
                 continue;
             }
             numbers[position] = Some(visited.len() as u32);
-            let calls = calls_of(territory, position);
+            let calls = calls_of(territory, position, |_| true);
             for (index, (_, callee, kind)) in calls.iter().enumerate() {
                 let distance = (callbacks + u32::from(*kind == CallKind::Callback), length + 1);
                 queue.push(Reverse((distance, *callee, Some((visited.len(), index)))));
@@ -49,16 +49,20 @@ pub(crate) fn build(
 }
 
 /// A bridge or accessor, which the compiler made only to pass a call on.
-fn is_glue(territory: &Territory, position: usize) -> bool {
+pub(crate) fn is_glue(territory: &Territory, position: usize) -> bool {
     let method = territory.method(position);
     method.access.is_synthetic()
         && (method.access.is_bridge() || territory.program.text(method.name).starts_with("access$"))
 }
 
-/// The line, callee and kind of each call, in order, and looking through glue.
-fn calls_of(territory: &Territory, position: usize) -> Vec<(Option<u32>, usize, CallKind)> {
+/// The line, callee and kind of each call at a wanted instruction, in order, and looking through glue.
+pub(crate) fn calls_of(
+    territory: &Territory,
+    position: usize,
+    wanted: impl Fn(u32) -> bool,
+) -> Vec<(Option<u32>, usize, CallKind)> {
     let (methods, mut calls, mut seen) = (&territory.reach.methods, Vec::new(), BTreeSet::new());
-    for call in &methods[position].calls {
+    for call in methods[position].calls.iter().filter(|call| wanted(call.at)) {
         let line = territory.code(position).and_then(|code| code.line(call.at));
         let mut callees = vec![call.callee];
         while let Some(callee) = callees.pop() {

@@ -11,6 +11,7 @@ mod initializers;
 pub mod jacoco;
 mod leads;
 mod lines;
+mod outline;
 mod scorer;
 mod sources;
 mod territory;

@@ -160,7 +160,7 @@ impl<'p> Scorer<'p> {
         self.counted(maps).files.iter().flat_map(|(file, classes)| classes.iter().map(|class| (file.clone(), *class)))
     }
 
-    fn counted(&self, maps: &ProbeMaps) -> &CountedCode<'p> {
+    pub(crate) fn counted(&self, maps: &ProbeMaps) -> &CountedCode<'p> {
         self.counted.get_or_init(|| {
             let counted = CountedCode::new(self.program, maps, &self.filter);
             if let [first, others @ ..] = &counted.without_lines[..] {
@@ -174,7 +174,7 @@ impl<'p> Scorer<'p> {
         })
     }
 
-    fn dismissals(&self, counted: &CountedCode<'p>) -> Result<&Dismissals<'p>, Error> {
+    pub(crate) fn dismissals(&self, counted: &CountedCode<'p>) -> Result<&Dismissals<'p>, Error> {
         if let Some(dismissals) = self.dismissals.get() {
             return Ok(dismissals);
         }

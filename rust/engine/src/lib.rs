@@ -28,6 +28,7 @@ mod store;
 mod surefire;
 mod testing;
 mod times;
+pub mod tree;
 mod verdict;
 
 pub use error::Error;

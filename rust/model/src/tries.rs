@@ -15,6 +15,9 @@ pub struct Observed {
     /// Threw or returned false, before any shrinking.
     pub failed: u64,
     pub shrinking: u64,
+    /// How many tries it was set to make. `None` if a time limit decides, or the framework does not tell.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub planned: Option<u64>,
     /// The inputs were a whole list, such as all values, so another run has the same ones.
     pub exhaustive: bool,
     /// Tries ran at the same time, so what each of them ran is not known.

@@ -11,6 +11,7 @@ mod names;
 mod output;
 mod scores;
 mod text;
+pub mod tree;
 mod view;
 
 use std::path::{Path, PathBuf};

@@ -39,10 +39,7 @@ impl Stems {
     pub(crate) fn claim(&mut self, label: &str, identity: &str) -> String {
         let safe = |c: char| if c.is_ascii_alphanumeric() || c == '.' { c } else { '_' };
         let mut label: String = label.chars().take(64).map(safe).collect();
-        if matches!(
-            label.split('.').next().unwrap_or_default().to_ascii_lowercase().as_bytes(),
-            b"" | b"con" | b"prn" | b"aux" | b"nul" | [b'c', b'o', b'm', b'0'..=b'9'] | [b'l', b'p', b't', b'0'..=b'9']
-        ) {
+        if is_device(&label) {
             label.insert(0, '_');
         }
         let mut hash = checksum(identity);
@@ -54,6 +51,14 @@ impl Stems {
             hash = hash.wrapping_add(1);
         }
     }
+}
+
+/// Whether Windows takes the name for a device's, or there is nothing before its first dot.
+pub(crate) fn is_device(name: &str) -> bool {
+    matches!(
+        name.split('.').next().unwrap_or_default().to_ascii_lowercase().as_bytes(),
+        b"" | b"con" | b"prn" | b"aux" | b"nul" | [b'c', b'o', b'm', b'0'..=b'9'] | [b'l', b'p', b't', b'0'..=b'9']
+    )
 }
 
 pub(crate) fn checksum(text: &str) -> u32 {

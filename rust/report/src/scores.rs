@@ -17,6 +17,12 @@ pub(crate) struct Score {
     pub(crate) method: Hundredths,
     pub(crate) line: Hundredths,
     pub(crate) overall: Hundredths,
+    /// Its missed lines plus those of its callees, so a method that has several callers counts for each.
+    #[serde(skip)]
+    pub(crate) missed: u64,
+    /// In the walk that scores it, from 1.
+    #[serde(skip)]
+    pub(crate) depth: usize,
 }
 
 pub(crate) struct Scores {
@@ -90,7 +96,10 @@ fn score(graph: &CallGraph, callees: &[Vec<usize>]) -> Vec<Score> {
             };
             let method = sum(is_uncovered(lines).into(), |score| score.method);
             let line = sum(lines.missed, |score| score.line);
-            scores[node] = Score { method, line, overall: Hundredths(method.0.saturating_add(line.0)) };
+            let missed =
+                callees[node].iter().map(|it| scores[*it].missed).fold(lines.missed.into(), u64::saturating_add);
+            let overall = Hundredths(method.0.saturating_add(line.0));
+            scores[node] = Score { method, line, overall, missed, depth: stack.len() };
             stack.pop();
         }
     }
@@ -108,6 +117,12 @@ fn greedy_path(callees: &[Vec<usize>], scores: &[Score]) -> Vec<usize> {
     std::iter::successors(Some(0), next).collect()
 }
 
+impl Hundredths {
+    pub(crate) fn as_f64(self) -> f64 {
+        self.0 as f64 / 100.0
+    }
+}
+
 impl fmt::Display for Hundredths {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "{}.{:02}", self.0 / 100, self.0 % 100)
@@ -116,7 +131,7 @@ impl fmt::Display for Hundredths {
 
 impl Serialize for Hundredths {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_f64(self.0 as f64 / 100.0)
+        serializer.serialize_f64(self.as_f64())
     }
 }
 

@@ -15,6 +15,7 @@ struct Raw {
     discarded: u64,
     failed: u64,
     shrinking: u64,
+    planned: Option<u64>,
     overlapped: bool,
     cases: Vec<Case>,
     parameters: Vec<Parameter>,
@@ -59,12 +60,14 @@ pub(crate) fn read(file: &Path, names: &[String], execution: &mut Execution) -> 
     let has_inputs = generated > 0 && !names.is_empty();
     let mut parameters = raw.parameters.into_iter();
     execution.cases = (!raw.cases.is_empty()).then_some(Cases { start_millis: raw.start_millis, list: raw.cases });
+    let exhaustive = raw.exhaustive && execution.status == Status::Passed;
     execution.observed = Some(Observed {
         held: raw.held,
         discarded: raw.discarded,
         failed: raw.failed,
         shrinking: raw.shrinking,
-        exhaustive: raw.exhaustive && execution.status == Status::Passed,
+        planned: if exhaustive { Some(generated) } else { raw.planned },
+        exhaustive,
         parallel: raw.parallel || raw.overlapped,
         duplicates: raw.distinct.filter(|_| has_inputs).map(|distinct| distinct.duplicates(generated)),
         parameters: names.iter().map(|name| parameters.next().unwrap_or_default().distribution(name)).collect(),

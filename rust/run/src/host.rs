@@ -36,6 +36,17 @@ pub struct Command {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub struct ProcessId(pub u32);
 
+/// What JaCoCo's own HTML, XML and CSV report is made from, and the folder for it.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct JacocoReport<'a> {
+    pub name: &'a str,
+    pub exec: &'a Path,
+    pub classes: &'a [PathBuf],
+    /// Each folder with its encoding.
+    pub sources: &'a [(PathBuf, String)],
+    pub to: &'a Path,
+}
+
 pub trait Host: Sync {
     fn log(&self, level: Level, message: &str);
 
@@ -55,4 +66,9 @@ pub trait Host: Sync {
 
     /// Writes the probe maps of all classes in these folders and jars to one file.
     fn write_probe_maps(&self, classes: &[PathBuf], to: &Path) -> Result<(), HostError>;
+
+    /// Only the command line's output tree needs it.
+    fn write_jacoco_report(&self, _report: &JacocoReport) -> Result<(), HostError> {
+        Err(HostError("this host cannot write JaCoCo's reports".to_owned()))
+    }
 }

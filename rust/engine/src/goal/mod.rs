@@ -31,10 +31,13 @@ const STACK_BYTES: usize = 64 << 20;
 /// Every thread that it starts has ended when it returns, so a long-lived host can unload the library.
 pub fn execute(request: &Request, host: &dyn Host) -> std::result::Result<Outcome, Error> {
     request.modules.iter().try_for_each(instrumented::restore)?;
-    rayon::ThreadPoolBuilder::new()
-        .stack_size(STACK_BYTES)
-        .build_scoped(rayon::ThreadBuilder::run, |pool| Run::new(request, host, pool)?.execute())
-        .map_err(Error::broken)?
+    with_pool(|pool| Run::new(request, host, pool)?.execute())
+}
+
+/// The pool's threads have room for the analysis, and have ended when it returns.
+pub(crate) fn with_pool<T>(work: impl FnOnce(&ThreadPool) -> Result<T>) -> Result<T> {
+    let builder = rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES);
+    builder.build_scoped(rayon::ThreadBuilder::run, work).map_err(Error::broken)?
 }
 
 struct Run<'a> {

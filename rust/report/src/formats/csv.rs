@@ -1,6 +1,7 @@
 //! `summary.csv` and a detail file for each property, with the columns of the original PropCov. No cell is a
 //! formula to a spreadsheet.
 
+use csv::Terminator;
 use propcov_model::Counter;
 use rayon::prelude::*;
 
@@ -10,9 +11,10 @@ use crate::output::Folder;
 use crate::text::one_line;
 use crate::view::View;
 
-const SUMMARY: [&str; 5] = ["Test", "Score", "TotalLinesCovered", "TotalLines", "CoveredPercentage"];
-const DETAIL: [&str; 8] =
+pub(crate) const SUMMARY: [&str; 5] = ["Test", "Score", "TotalLinesCovered", "TotalLines", "CoveredPercentage"];
+pub(crate) const DETAIL: [&str; 8] =
     ["Method", "Color", "Type", "Score", "LinesMissed", "LinesCovered", "TotalLines", "CoveredPercentage"];
+const LF: Terminator = Terminator::Any(b'\n');
 
 pub(crate) fn write(view: &View, folder: &Folder) -> Result<(), Error> {
     view.entries.par_iter().try_for_each(|entry| {
@@ -21,23 +23,24 @@ pub(crate) fn write(view: &View, folder: &Folder) -> Result<(), Error> {
             let (score, missed) = (score.method.to_string(), node.lines.missed.to_string());
             [cell(&node.method), shade.color.into(), shade.kind.into(), score, missed, covered, total, percent]
         });
-        table(folder, &format!("csv/detail-{}.csv", entry.stem), DETAIL, rows)
+        table(folder, &format!("csv/detail-{}.csv", entry.stem), LF, DETAIL, rows)
     })?;
     let rows = view.entries.iter().map(|entry| {
         let [covered, total, percent] = figures(entry.coverage.lines);
         [cell(&entry.result.property.id()), entry.scores().root().method.to_string(), covered, total, percent]
     });
-    table(folder, "summary.csv", SUMMARY, rows)
+    table(folder, "summary.csv", LF, SUMMARY, rows)
 }
 
-fn table<const N: usize>(
+pub(crate) fn table<const N: usize>(
     folder: &Folder,
     name: &str,
+    line_end: Terminator,
     header: [&str; N],
     mut rows: impl Iterator<Item = [String; N]>,
 ) -> Result<(), Error> {
     folder.file(name, |out| {
-        let mut table = csv::Writer::from_writer(out);
+        let mut table = csv::WriterBuilder::new().terminator(line_end).from_writer(out);
         table.write_record(header)?;
         rows.try_for_each(|row| table.write_record(row))?;
         table.flush()

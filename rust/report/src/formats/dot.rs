@@ -9,7 +9,7 @@ use crate::Error;
 use crate::names::java_method;
 use crate::output::{Folder, Out};
 use crate::scores::callees;
-use crate::text::{clipped, share};
+use crate::text::{clipped, one_line, share};
 use crate::view::{Entry, View};
 
 const PATH_COLORS: [&str; 3] = ["#c2261b", "#d97706", "#7c3aed"];
@@ -61,7 +61,12 @@ fn graph(out: &mut Out, view: &View, entry: &Entry, kind: Graph) -> io::Result<(
     writeln!(out, "}}")
 }
 
-/// For use between quotes. Graphviz reads entities there, and refuses very long strings.
+/// Graphviz refuses very long strings.
 fn quoted(text: &str) -> String {
-    clipped(text, 300).replace('\\', r"\\").replace('"', "\\\"").replace('&', "&amp;")
+    escaped(&clipped(text, 300))
+}
+
+/// For use between quotes. Graphviz reads entities there.
+pub(crate) fn escaped(text: &str) -> String {
+    one_line(text).replace('\\', r"\\").replace('"', "\\\"").replace('&', "&amp;")
 }

@@ -22,11 +22,43 @@ pub(crate) fn write(view: &View, folder: &Folder) -> Result<(), Error> {
             });
             suites.try_for_each(|suite| {
                 let class = &suite[0].result.property.class;
-                group(xml, "testsuite", class, suite, |xml| suite.iter().try_for_each(|entry| case(xml, entry)))
+                group(xml, "testsuite", class, suite, |xml| {
+                    let name = |entry: &Entry| MethodName::parse(&entry.result.property.id()).member();
+                    suite.iter().try_for_each(|entry| case(xml, &name(entry), entry))
+                })
             })
         })?;
         writeln!(out)
     })
+}
+
+/// One property as Surefire reports a class, but with no system properties.
+pub(crate) fn surefire_xml(out: &mut Out, entry: &Entry) -> io::Result<()> {
+    let (mut xml, property) = (Writer::new_with_indent(&mut *out, ' ', 2), &entry.result.property);
+    xml.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;
+    let suite = std::slice::from_ref(entry);
+    group(&mut xml, "testsuite", &property.class, suite, |xml| case(xml, &property.method, entry))?;
+    writeln!(out)
+}
+
+pub(crate) fn surefire_text(out: &mut Out, entry: &Entry) -> io::Result<()> {
+    let (rule, class) = ("-".repeat(79), one_line(&entry.result.property.class));
+    let [failures, errors, skipped] = ["failure", "error", "skipped"].map(|it| u8::from(verdict(entry) == Some(it)));
+    writeln!(out, "{rule}\nTest set: {class}\n{rule}")?;
+    write!(out, "Tests run: 1, Failures: {failures}, Errors: {errors}, Skipped: {skipped}, ")?;
+    let mark = if entry.has_failed() { " <<< FAILURE!" } else { "" };
+    writeln!(out, "Time elapsed: {} s{mark} - in {class}", seconds(entry.execution.millis))?;
+    match verdict(entry) {
+        Some(_) => writeln!(out, "{}\n{}", block(entry.cause().unwrap_or(entry.status())), block(&evidence(entry))),
+        None => Ok(()),
+    }
+}
+
+fn evidence(entry: &Entry) -> String {
+    let execution = entry.execution;
+    let arguments = execution.counterexample.as_ref().map(|it| format!("counterexample: ({})", it.join(", ")));
+    let seed = execution.seed.as_ref().map(|seed| format!("seed: {seed}"));
+    [arguments, seed, execution.stack_trace.clone()].into_iter().flatten().collect::<Vec<_>>().join("\n")
 }
 
 fn verdict(entry: &Entry) -> Option<&'static str> {
@@ -61,23 +93,17 @@ fn group(
     xml.create_element(tag).with_attributes(attributes).write_inner_content(children).map(drop)
 }
 
-fn case(xml: &mut Writer<&mut Out>, entry: &Entry) -> io::Result<()> {
+fn case(xml: &mut Writer<&mut Out>, name: &str, entry: &Entry) -> io::Result<()> {
     let (property, execution) = (&entry.result.property, entry.execution);
     let case = xml.create_element("testcase").with_attributes([
-        ("name", MethodName::parse(&property.id()).member().into()),
+        ("name", one_line(name)),
         ("classname", one_line(&property.class)),
         ("time", seconds(execution.millis).into()),
     ]);
     let Some(verdict) = verdict(entry) else { return case.write_empty().map(drop) };
-    let mut lines = Vec::new();
-    lines.extend(
-        execution.counterexample.as_ref().map(|arguments| format!("counterexample: ({})", arguments.join(", "))),
-    );
-    lines.extend(execution.seed.as_ref().map(|seed| format!("seed: {seed}")));
-    lines.extend(execution.stack_trace.clone());
     case.write_inner_content(|xml| {
         let message = ("message", one_line(entry.cause().unwrap_or(entry.status())));
-        let text = lines.join("\n");
+        let text = evidence(entry);
         xml.create_element(verdict).with_attribute(message).write_text_content(BytesText::new(&block(&text))).map(drop)
     })
     .map(drop)

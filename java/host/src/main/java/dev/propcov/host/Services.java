@@ -3,15 +3,19 @@ package dev.propcov.host;
 import static java.nio.file.StandardCopyOption.REPLACE_EXISTING;
 import static java.util.stream.Collectors.toList;
 
+import com.grack.nanojson.JsonArray;
 import com.grack.nanojson.JsonObject;
+import dev.propcov.probes.JacocoReport;
 import dev.propcov.probes.ProbeMaps;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.Paths;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Carries out the core's orders, and decides nothing. A failure goes back as a reply. */
@@ -63,9 +67,26 @@ final class Services implements Core.Callback {
         List<Path> classes = strings(order, "classes").stream().map(Paths::get).collect(toList());
         ProbeMaps.write(classes, Paths.get(order.getString("to")));
         return null;
+      case "writeJacocoReport":
+        writeJacocoReport(order);
+        return null;
       default:
         throw new IOException("the host does not know the order " + order.getString("order"));
     }
+  }
+
+  private static void writeJacocoReport(JsonObject order) throws IOException {
+    Map<Path, String> sources = new LinkedHashMap<>();
+    for (Object source : order.getArray("sources")) {
+      JsonArray pair = (JsonArray) source;
+      sources.put(Paths.get(pair.getString(0)), pair.getString(1));
+    }
+    JacocoReport.write(
+        order.getString("name"),
+        Paths.get(order.getString("exec")),
+        strings(order, "classes").stream().map(Paths::get).collect(toList()),
+        sources,
+        Paths.get(order.getString("to")));
   }
 
   private static void unpack(String jar, Path to) throws IOException {

@@ -51,8 +51,7 @@ public final class ProbeMaps {
         if (!Files.exists(location)) {
           continue;
         }
-        SortedMap<String, byte[]> classes =
-            Files.isDirectory(location) ? readFolder(location, seen) : readJar(location, seen);
+        SortedMap<String, byte[]> classes = classesIn(location, seen);
         out.write(new MapBuffer().number(LOCATION).text(location.toString()).toByteArray());
         for (byte[] map : mapAll(location, classes)) {
           out.write(map);
@@ -80,6 +79,11 @@ public final class ProbeMaps {
       IOException broken = broken(file + " in " + location, e);
       throw new UncheckedIOException(broken.getMessage(), broken);
     }
+  }
+
+  /** The class files of a folder or jar whose names are not yet among those seen. */
+  static SortedMap<String, byte[]> classesIn(Path location, Set<String> seen) throws IOException {
+    return Files.isDirectory(location) ? readFolder(location, seen) : readJar(location, seen);
   }
 
   private static SortedMap<String, byte[]> readFolder(Path folder, Set<String> seen)

@@ -2,14 +2,17 @@ package dev.propcov.runner.jqwik;
 
 import com.eclipsesource.json.Json;
 import com.eclipsesource.json.JsonArray;
+import com.eclipsesource.json.JsonValue;
 import dev.propcov.runner.observe.Sketch;
 import dev.propcov.runner.strategy.Pacing;
+import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import net.jqwik.api.lifecycle.PropertyExecutionResult;
+import net.jqwik.api.lifecycle.PropertyLifecycleContext;
 import net.jqwik.api.lifecycle.Store;
 import org.junit.platform.engine.TestDescriptor;
 
@@ -39,6 +42,19 @@ final class Internals {
         current.getMethod("pop").invoke(null);
       }
     };
+  }
+
+  /** The number of tries after annotations, defaults and hooks have had their say, or null. */
+  static JsonValue plannedTries(PropertyLifecycleContext context) {
+    try {
+      Field field = context.getClass().getDeclaredField("methodDescriptor");
+      field.setAccessible(true);
+      Object descriptor = field.get(context);
+      Object configuration = descriptor.getClass().getMethod("getConfiguration").invoke(descriptor);
+      return Json.value((int) configuration.getClass().getMethod("getTries").invoke(configuration));
+    } catch (ReflectiveOperationException | RuntimeException otherVersion) {
+      return Json.NULL;
+    }
   }
 
   /** Whether the tries were a fixed list, such as all values, and not random ones. */

@@ -83,7 +83,11 @@ public final class JqwikHook implements AroundPropertyHook {
     session.seed(steer(context, property));
     Pacing pacing =
         new Pacing(property.strategy, session, context.containerClass(), "BeforeTry", "AfterTry");
-    TryHook.use(pacing, property.strategy.isTimed() && property.tries == null);
+    boolean isEndless = property.strategy.isTimed() && property.tries == null;
+    TryHook.use(pacing, isEndless);
+    if (!isEndless) {
+      session.note("planned", Internals.plannedTries(context));
+    }
     PropertyExecutionResult own;
     Pacing.Failure failure;
     try {

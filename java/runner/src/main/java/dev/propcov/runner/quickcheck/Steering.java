@@ -1,5 +1,6 @@
 package dev.propcov.runner.quickcheck;
 
+import com.eclipsesource.json.Json;
 import dev.propcov.runner.Planned;
 import dev.propcov.runner.Session;
 import java.lang.reflect.Method;
@@ -62,7 +63,12 @@ public final class Steering {
       return own;
     }
     Integer tries = current.property.tries;
-    return tries != null ? tries : current.property.strategy.isTimed() ? Integer.MAX_VALUE : own;
+    if (tries == null && current.property.strategy.isTimed()) {
+      return Integer.MAX_VALUE;
+    }
+    int planned = tries != null ? tries : own;
+    current.session.note("planned", Json.value(planned));
+    return planned;
   }
 
   public static Random generatorChoice(Random random) {
