@@ -88,6 +88,10 @@ public abstract class GoalTask extends DefaultTask {
         .set("root", getRoot().get().getAsFile())
         .set("reportFolder", getReportFolder().get().getAsFile())
         .set("options", getOptions().get());
+    carryOut(request, jars);
+  }
+
+  void carryOut(Fields request, Map<String, String> jars) {
     Outcome outcome = new GradleServices(getLogger(), jars).run(request);
     if (!outcome.passed()) {
       throw new VerificationException(outcome.message());

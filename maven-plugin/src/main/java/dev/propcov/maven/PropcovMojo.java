@@ -43,8 +43,13 @@ abstract class PropcovMojo extends DeclaredOptions {
       projects.removeIf(other -> !other.equals(project));
     }
     MavenServices maven = new MavenServices(getLog(), repositories, session, projects);
+    carryOut(request(projects, wholeBuild, maven), projects, maven);
+  }
+
+  void carryOut(Fields request, List<MavenProject> projects, MavenServices maven)
+      throws MojoExecutionException, MojoFailureException {
     try {
-      Outcome outcome = Propcov.run(request(projects, wholeBuild, maven), maven);
+      Outcome outcome = Propcov.run(request, maven);
       if (!outcome.passed()) {
         throw new MojoFailureException(outcome.message());
       }

@@ -64,7 +64,7 @@ public final class Fields {
     return JsonWriter.string(json);
   }
 
-  JsonObject toJson() {
+  public JsonObject toJson() {
     return json;
   }
 

@@ -11,24 +11,24 @@ import org.jspecify.annotations.Nullable;
  * The processes of one request. They end when it does, or when this JVM shuts down. After that
  * every order fails, so the core does not take a cancelled build for a crashed test.
  */
-final class Processes implements AutoCloseable {
+public final class Processes implements AutoCloseable {
   private final List<Process> started = new ArrayList<>();
   private final Thread onShutdown = new Thread(this::killAll, "propcov-shutdown");
   private boolean closed;
 
-  Processes() {
+  public Processes() {
     Runtime.getRuntime().addShutdownHook(onShutdown);
   }
 
   /** Returns the number by which the core names the process. */
-  synchronized int start(ProcessBuilder command) throws IOException {
+  public synchronized int start(ProcessBuilder command) throws IOException {
     requireOpen();
     started.add(command.start());
     return started.size() - 1;
   }
 
   /** Returns the exit code, or null if the process still runs. */
-  @Nullable Integer await(int number, long millis) throws IOException, InterruptedException {
+  public @Nullable Integer await(int number, long millis) throws IOException, InterruptedException {
     Process process = get(number);
     boolean ended = process.waitFor(millis, MILLISECONDS);
     requireOpen();

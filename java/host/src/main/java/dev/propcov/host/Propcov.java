@@ -23,7 +23,8 @@ public final class Propcov {
     NativeLibrary.load(json.getObject("options", new JsonObject()).getString("tmpdir", "").trim());
     JsonObject answer = Json.read(Core.call(Json.write(json), callback));
     if (answer.has("error")) {
-      throw new PropcovException(answer.getString("message"));
+      throw new PropcovException(
+          answer.getString("message"), answer.getString("error").equals("usage"));
     }
     return new Outcome(answer.getString("verdict"), answer.getString("message"));
   }

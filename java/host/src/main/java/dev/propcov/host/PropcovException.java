@@ -4,11 +4,24 @@ package dev.propcov.host;
 public final class PropcovException extends Exception {
   private static final long serialVersionUID = 1;
 
+  private final boolean misuse;
+
   PropcovException(String message) {
+    this(message, false);
+  }
+
+  PropcovException(String message, boolean misuse) {
     super(message);
+    this.misuse = misuse;
   }
 
   PropcovException(String message, Throwable cause) {
     super(message, cause);
+    this.misuse = false;
+  }
+
+  /** Whether the user asked for something that cannot be done, as opposed to a run that broke. */
+  public boolean isMisuse() {
+    return misuse;
   }
 }
