@@ -7,7 +7,7 @@ import addFormats from "ajv-formats";
 import Ajv2020 from "ajv/dist/2020.js";
 import { marked } from "marked";
 import { MARKUP, ODD_FILE } from "./results.js";
-import { AWKWARD, LARGE, ROOT, SAMPLE, SAMPLE_PROJECT, WORK } from "./support.js";
+import { AWKWARD, LARGE, MATRIX_PROJECT, ROOT, SAMPLE, SAMPLE_PROJECT, WORK } from "./support.js";
 import { entry, filesIn, json, read, render, run } from "./support.js";
 
 const xpath = (file, path) => run("xmllint", ["--nonet", "--xpath", `string(${path})`, file]).trimEnd();
@@ -24,10 +24,23 @@ function closed(schema) {
   return schema;
 }
 
-test("report.json and the detail files follow their schemas", () => {
-  const [index, detail] = ["report", "detail"].map((name) =>
-    validator(new Ajv2020({ allowUnionTypes: true }), closed(json(ROOT, `docs/schema/${name}.schema.json`))),
+const schema = (name) =>
+  validator(new Ajv2020({ allowUnionTypes: true }), closed(json(ROOT, `docs/schema/${name}.schema.json`)));
+
+test("mutation.json and matrix.json follow their schemas", () => {
+  const mutation = json(AWKWARD, "mutation.json");
+  schema("mutation")(mutation);
+  assert.deepEqual(
+    mutation.methods.map(({ verdict }) => verdict),
+    ["tested", "not-covered", "pseudo-tested"],
   );
+  const matrix = json(MATRIX_PROJECT, "target/propcov/matrix.json");
+  schema("matrix")(matrix);
+  assert.equal(matrix.tests.length, 2);
+});
+
+test("report.json and the detail files follow their schemas", () => {
+  const [index, detail] = ["report", "detail"].map(schema);
   for (const report of [SAMPLE, AWKWARD]) {
     index(json(report, "report.json"));
     for (const property of json(report, "report.json").properties) detail(json(report, property.detail));

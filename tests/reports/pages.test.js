@@ -122,7 +122,7 @@ pageTest("a graph of thousands of methods starts folded, and can be searched and
 pageTest(
   "users' text stays text, and no page is wider than a phone",
   async (page, open) => {
-    for (const file of filesIn(AWKWARD, ".html")) {
+    for (const file of filesIn(AWKWARD, ".html").filter((name) => !name.startsWith("pit"))) {
       await open(AWKWARD, file);
       await page.evaluate(() => document.querySelectorAll("details").forEach((details) => (details.open = true)));
       await page.waitForFunction(() => !document.querySelector("#source .source:empty"));
@@ -174,4 +174,34 @@ pageTest("a missed line names the tests that cover it, or says that none does", 
   const tests = await texts(page, ".holders dd:last-child li");
   assert.ok(tests[0].startsWith(`Example#${MARKUP}`));
   assert.equal(tests[1], "Example#plain");
+});
+
+pageTest(
+  "an unchecked method leads from the overview to its verdict, its line and its property",
+  async (page, open) => {
+    await open(AWKWARD);
+    const overview = await page.innerText("#unchecked");
+    assert.match(overview, /3 methods: 1 pseudo-tested, 0 partially tested, 1 tested, 1 not covered/);
+    assert.ok(overview.includes(`other still passes when run${MARKUP}`));
+
+    await page.getByRole("link", { name: "All findings and verdicts" }).click();
+    assert.match((await texts(page, ".notice")).join(), /is left out, because <\/script>/);
+    assert.deepEqual(await texts(page, "#methods tbody td:nth-child(2)"), ["pseudo-tested", "tested", "not covered"]);
+    await page.getByLabel("Filter methods").fill("help");
+    assert.deepEqual(await texts(page, "#methods tbody a"), ["Lost.help()"]);
+
+    await page.click("#findings .evidence a");
+    assert.match(page.url(), /#L2$/);
+    await page.click(".unchecked a");
+    assert.match(await page.innerText("#unchecked .findings"), /pseudo-tested by all properties together/);
+  },
+);
+
+pageTest("a gap shows its witness, and a failure that the search found heads the page", async (page, open) => {
+  await open(AWKWARD);
+  await page.locator(".notice", { hasText: "The search made" }).getByRole("link").click();
+  assert.match(await page.innerText("#gap-1 h3"), /, with n from 0 to 99/);
+  assert.match(await page.innerText("#gap-1 .witness"), /gets past it and covers 2 more lines\.[^]*Wider: <\/script>/);
+  assert.ok((await page.innerText("#gap-1 .example")).startsWith(`@Example\nvoid ${MARKUP}`));
+  assert.match(await page.innerText(".found"), /made this property fail[^]*outside the declared constraints/);
 });

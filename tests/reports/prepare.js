@@ -2,7 +2,7 @@
 import { cpSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { awkward, large } from "./results.js";
-import { AWKWARD, FORMATS, LARGE, ROOT, SAMPLE_PROJECT, WORK, read, render, run } from "./support.js";
+import { AWKWARD, FORMATS, LARGE, MATRIX_PROJECT, ROOT, SAMPLE_PROJECT, WORK, read, render, run } from "./support.js";
 
 rmSync(WORK, { recursive: true, force: true });
 mkdirSync(WORK);
@@ -12,13 +12,17 @@ for (const part of ["pom.xml", "src"]) {
 
 const versionOf = (tag) => read(ROOT, "pom.xml").split(`<${tag}>`)[1].split("<")[0];
 const jacoco = versionOf("jacoco.version");
+const plugin = `dev.propcov:propcov-maven-plugin:${versionOf("version")}`;
 const maven = [
-  ["--batch-mode", "--quiet", `dev.propcov:propcov-maven-plugin:${versionOf("version")}:report`],
+  ["--batch-mode", "--quiet", `${plugin}:report`],
   [`-Dpropcov.formats=${FORMATS}`, "-Dpropcov.seed=1"],
   ["org.apache.maven.plugins:maven-dependency-plugin:3.6.1:copy", `-DoutputDirectory=${WORK}`],
   [`-Dartifact=org.jacoco:org.jacoco.report:${jacoco}`],
 ];
 run("mvn", maven.flat(), { cwd: SAMPLE_PROJECT, stdio: "inherit" });
+// In a copy, since a matrix changes the pages.
+cpSync(SAMPLE_PROJECT, MATRIX_PROJECT, { recursive: true, preserveTimestamps: true });
+run("mvn", ["--batch-mode", "--quiet", `${plugin}:matrix`], { cwd: MATRIX_PROJECT, stdio: "inherit" });
 run("jar", ["xf", `org.jacoco.report-${jacoco}.jar`, "org/jacoco/report/xml/report.dtd"], { cwd: WORK });
 
 writeFileSync(join(WORK, "awkward.json"), JSON.stringify(awkward()));

@@ -16,7 +16,18 @@ export function awkward() {
   const [test, main, helper] = [`a.Aux#${text}(I)V`, `a.Odd#run${text}(I)V`, "a.Lost#help()V"];
   const at = (line) => ({ file: ODD_FILE, line });
   const source = ["class Odd {", `  if (s == "${text}") {`, "    a();", "    b();", "  c();", "  d();", "  e();"];
+  const input = {
+    ...{ summary: text, arguments: [text], example: `@Example\nvoid ${text}`, newLines: 2 },
+    ...{ constraints: "outside", departures: [{ text, wider: text }] },
+  };
+  const mutant = (operator, status, cause) => ({ operator, status, tries: 3, cause });
   const failing = {
+    exploration: {
+      ...{ tries: 40, observed: ["n from 0 to 99"], notes: [text] },
+      witnesses: [{ at: at(2), gap: 0, isBehind: false, outcome: text, input }],
+      failures: [{ ...input, failure: text, stackTrace: text }],
+    },
+    mutation: { leftOut: text },
     property: { class: "a.Aux", method: text, descriptor: "(I)V", framework: "jqwik" },
     execution: {
       ...{ status: "failed", tries: 7, millis: 1200, seed: text, cause: text },
@@ -56,6 +67,7 @@ export function awkward() {
     },
   };
   const other = {
+    mutation: { methods: { [main]: [mutant("void", "survived")], [helper]: [mutant("void", "killed", text)] } },
     property: { class: "=cmd|x", method: "other", descriptor: "()V" },
     execution: { status: "passed", tries: 1000, millis: 90 },
     coverage: {
@@ -69,6 +81,14 @@ export function awkward() {
     name: text,
     warnings: [text],
     properties: [other, failing, ...others],
+    mutants: {
+      operators: ["void"],
+      methods: {
+        [main]: { file: ODD_FILE, line: 2, operators: ["void"] },
+        [helper]: { file: "a/Lost.java", line: 40, operators: ["void"] },
+        "a.Lost#unused(J)V": { file: "a/Lost.java", operators: ["void"] },
+      },
+    },
     matrix: { modules: [""], tests: [`a.Example#${text}`, "a.Example#plain"], files: { [ODD_FILE]: { 4: [0, 1] } } },
     code: {
       files: { [ODD_FILE]: { path: `src/${ODD_FILE}`, text: source.join("\r\n") }, "a/Lost.java": {} },

@@ -11,6 +11,7 @@ export const FORMATS = ["html", "jacoco", "lcov", "sarif", "markdown", "csv", "d
 /** From a real build of the sample project. */
 export const SAMPLE_PROJECT = join(WORK, "frames");
 export const SAMPLE = join(SAMPLE_PROJECT, "target/propcov");
+export const MATRIX_PROJECT = join(WORK, "frames-matrix");
 /** From the results in results.js. */
 export const AWKWARD = join(WORK, "awkward #1");
 export const LARGE = join(WORK, "large");
