@@ -1,6 +1,7 @@
 //! A build step: writes the table of options as a Java class, so that a build tool and editors know the names.
 //! Usage: `propcov-declare-options maven|gradle FILE`.
 
+use std::collections::BTreeMap;
 use std::io::ErrorKind;
 use std::path::PathBuf;
 
@@ -32,18 +33,27 @@ fn maven() -> String {
          abstract class DeclaredOptions extends AbstractMojo {\n",
     );
     for option in OPTIONS {
-        java += &format!("{}  @Parameter private PlexusConfiguration {};\n\n", javadoc(option), option.name);
+        // No field can have a dot in its name.
+        let (alias, field) = match option.name.split_once('.') {
+            Some((group, name)) => (format!("(alias = \"{}\")", option.name), format!("{group}{}", capital(name))),
+            None => (String::new(), option.name.to_owned()),
+        };
+        java += &format!("{}  @Parameter{alias} private PlexusConfiguration {field};\n\n", javadoc(option));
     }
     java + "}\n"
 }
 
 fn gradle() -> String {
-    let (mut getters, mut entries) = (String::new(), String::new());
+    let (mut groups, mut entries) = (BTreeMap::<&str, String>::new(), String::new());
     for option in OPTIONS {
-        let getter = format!("get{}{}()", option.name[..1].to_uppercase(), &option.name[1..]);
-        getters += &format!("{}  public abstract Property<Object> {getter};\n\n", javadoc(option));
-        entries += &format!("    options.put(\"{}\", block.{getter});\n", option.name);
+        let (group, name) = option.name.split_once('.').unwrap_or(("", option.name));
+        *groups.entry(group).or_default() +=
+            &format!("{}  public abstract Property<Object> get{}();\n\n", javadoc(option), capital(name));
+        let calls: String = option.name.split('.').map(|part| format!(".get{}()", capital(part))).collect();
+        entries += &format!("    options.put(\"{}\", block{calls});\n", option.name);
     }
+    let own = groups.remove("").unwrap_or_default();
+    let getters = groups.iter().fold(own, |java, (group, getters)| java + &nested_block(group, getters));
     let not_measuring = NOT_MEASURING.join("\", \"");
     format!(
         r#"package dev.propcov.gradle;
@@ -68,6 +78,29 @@ public abstract class PropcovExtension {{
 }}
 "#
     )
+}
+
+/// Lets a build script write `llm.url = ...` and `llm { url = ... }`.
+fn nested_block(group: &str, getters: &str) -> String {
+    let class = capital(group);
+    format!(
+        r#"  /** The options whose names start with {group}. */
+  public abstract static class {class} {{
+{getters}  }}
+
+  @org.gradle.api.tasks.Nested
+  public abstract {class} get{class}();
+
+  public void {group}(org.gradle.api.Action<? super {class}> action) {{
+    action.execute(get{class}());
+  }}
+
+"#
+    )
+}
+
+fn capital(name: &str) -> String {
+    name[..1].to_uppercase() + &name[1..]
 }
 
 fn javadoc(option: &Declaration) -> String {

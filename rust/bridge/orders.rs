@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use propcov_run::{Command, Host, HostError, JacocoReport, Level, ProcessId};
+use propcov_run::{Command, Host, HostError, JacocoReport, Level, Post, Posted, ProcessId};
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
 
@@ -19,6 +19,8 @@ enum Order<'a> {
     Start(&'a Command),
     Wait { process: ProcessId, millis: u64 },
     Kill { process: ProcessId },
+    Variable { name: &'a str },
+    Post(&'a Post),
     WriteProbeMaps { classes: &'a [PathBuf], to: &'a Path },
     WriteJacocoReport(&'a JacocoReport<'a>),
 }
@@ -72,6 +74,14 @@ impl Host for RemoteHost<'_> {
 
     fn kill(&self, process: ProcessId) -> Result<(), HostError> {
         self.tell(Order::Kill { process })
+    }
+
+    fn variable(&self, name: &str) -> Result<Option<String>, HostError> {
+        self.ask(Order::Variable { name })
+    }
+
+    fn post(&self, request: &Post) -> Result<Posted, HostError> {
+        self.ask(Order::Post(request))
     }
 
     fn write_probe_maps(&self, classes: &[PathBuf], to: &Path) -> Result<(), HostError> {

@@ -232,6 +232,15 @@ impl<'p> Scorer<'p> {
         }
     }
 
+    /// The source of any class of the project, whether or not it counts.
+    pub fn source(
+        &self,
+        class: &propcov_classfile::Class,
+    ) -> Result<(propcov_model::FileKey, propcov_model::SourceFile), Error> {
+        let key = file_key(self.program, class);
+        self.sources.get(&key).map(|file| (key, file.as_ref().clone()))
+    }
+
     pub fn warnings(&self) -> Vec<String> {
         self.lock_warnings().iter().cloned().collect()
     }

@@ -61,6 +61,7 @@ pub(crate) struct Options {
     pub baseline: Option<PathBuf>,
     pub since: Option<String>,
     pub cont_cov: bool,
+    pub suggest: propcov_suggest::Settings,
 }
 
 /// Options on which no stored result depends. A build tool need not run the properties again when these change.
@@ -72,6 +73,16 @@ pub const NOT_MEASURING: &[&str] = &[
     "baseline",
     "since",
     "contCov",
+    "target",
+    "maxTargets",
+    "maxRepairs",
+    "apply",
+    "llm.url",
+    "llm.model",
+    "llm.replay",
+    "llm.timeout",
+    "llm.maxTokens",
+    "llm.promptSize",
     "tmpdir",
     "forks",
     "incremental",
@@ -306,6 +317,76 @@ pub const OPTIONS: &[Declaration] = &[
         set: |options, text| switch(text).map(|value| options.cont_cov = value),
     },
     Declaration {
+        name: "target",
+        default: "",
+        about: "What `suggest` works on: a gap (`Hex.java:13`), a property or a main class. Without it, the top ones.",
+        set: |options, text| text_of(text).map(|value| options.suggest.target = value),
+    },
+    Declaration {
+        name: "maxTargets",
+        default: "3",
+        about: "How many targets `suggest` works on.",
+        set: |options, text| positive(text).map(|value| options.suggest.max_targets = value),
+    },
+    Declaration {
+        name: "maxRepairs",
+        default: "2",
+        about: "How often `suggest` asks again for a target whose answer was refused.",
+        set: |options, text| {
+            let repairs = text.parse().ok().filter(|it| *it <= 100).ok_or("give a whole number from 0 to 100")?;
+            options.suggest.max_repairs = repairs;
+            Ok(())
+        },
+    },
+    Declaration {
+        name: "apply",
+        default: "false",
+        about: "Makes `suggest` add the proved tests to the project. It overwrites no file.",
+        set: |options, text| switch(text).map(|value| options.suggest.apply = value),
+    },
+    Declaration {
+        name: "llm.url",
+        default: "",
+        about: "An OpenAI-compatible endpoint, to which `suggest` sends source code. The key is in `PROPCOV_LLM_KEY`.",
+        set: |options, text| propcov_suggest::Url::parse(text).map(|value| options.suggest.url = Some(value)),
+    },
+    Declaration {
+        name: "llm.model",
+        default: "",
+        about: "The model to ask at `llm.url`.",
+        set: |options, text| text_of(text).map(|value| options.suggest.model = value),
+    },
+    Declaration {
+        name: "llm.replay",
+        default: "",
+        about: "A folder whose files, in name order, are the answers. No endpoint is then asked.",
+        set: |options, text| text_of(text).map(|value| options.suggest.replay = value),
+    },
+    Declaration {
+        name: "llm.timeout",
+        default: "300",
+        about: "Seconds to wait for each answer.",
+        set: |options, text| positive(text).map(|value| options.suggest.timeout = Duration::from_secs(value.into())),
+    },
+    Declaration {
+        name: "llm.maxTokens",
+        default: "",
+        about: "The most tokens of an answer. Without it, the server decides.",
+        set: |options, text| positive(text).map(|value| options.suggest.max_tokens = Some(value)),
+    },
+    Declaration {
+        name: "llm.promptSize",
+        default: "24000",
+        about: "The most characters of a prompt.",
+        set: |options, text| {
+            let (size, least) = (text.parse::<i32>().ok(), propcov_suggest::SMALLEST_PROMPT as i32);
+            let size =
+                size.filter(|it| *it >= least).ok_or(format!("give a whole number from {least} to {}", i32::MAX))?;
+            options.suggest.prompt_size = size as usize;
+            Ok(())
+        },
+    },
+    Declaration {
         name: "tmpdir",
         default: "",
         about: "Where the native library is unpacked, if the system's temporary folder forbids execution.",
@@ -334,6 +415,8 @@ impl Options {
             let text = given.get(option.name).copied().filter(|text| !text.is_empty()).unwrap_or(option.default);
             if !text.is_empty() {
                 (option.set)(&mut options, text).map_err(|help| {
+                    // An address may hold a password.
+                    let text = if option.name == "llm.url" && text.contains(['@', '?']) { "..." } else { text };
                     Error::Usage(format!("propcov.{} cannot be `{text}`\nhelp: {help}", option.name))
                 })?;
             }
@@ -362,6 +445,10 @@ fn one_of<T: Copy>(text: &str, choices: &[(&str, T)]) -> Parsed<T> {
         let nearest = nearest(text, names.iter().copied()).unwrap_or_default();
         format!("did you mean `{nearest}`? The values are {}", names.join(", "))
     })
+}
+
+fn text_of<T: for<'a> From<&'a str>>(text: &str) -> Parsed<Option<T>> {
+    Ok(Some(text.into()))
 }
 
 fn switch(text: &str) -> Parsed<bool> {

@@ -47,6 +47,10 @@ impl<'a> ReportFolder<'a> {
                     folders::link(&file, &to.join(file.strip_prefix(&part.folder).unwrap_or(&file)))
                 })?;
             }
+            // What a model was asked, and answered, cannot be made again.
+            for old in folders::files(&self.path.join(propcov_suggest::FOLDER)) {
+                folders::link(&old, &folder.join(old.strip_prefix(self.path).unwrap_or(&old)))?;
+            }
             copy_execution_data(parts, folder)
         })
     }

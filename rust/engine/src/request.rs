@@ -50,6 +50,8 @@ pub(crate) enum Goal {
     Mutate,
     /// As `report`, and then searches for inputs that close the gaps.
     Explore,
+    /// Asks a model for the properties that are missing, and keeps those that are proved better.
+    Suggest,
     /// Runs all tests, and writes which covers which line.
     Matrix,
     /// Runs nothing: joins the reports in the option `from`, and applies the gates.
@@ -73,7 +75,7 @@ pub(crate) struct Alongside {
     pub results: Vec<PathBuf>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub(crate) struct Module {
     /// Unique in the build.
@@ -117,7 +119,7 @@ impl Module {
     }
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub(crate) struct SourceRoot {
     pub path: PathBuf,
@@ -126,7 +128,7 @@ pub(crate) struct SourceRoot {
 }
 
 /// A class folder, of this module or a sibling, that the build's JaCoCo may have instrumented in place.
-#[derive(Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub(crate) struct Instrumented {
     pub classes: PathBuf,
@@ -138,7 +140,7 @@ pub(crate) struct Instrumented {
 }
 
 /// Either `{"task": {...}}` or `{"surefire": {...}}`.
-#[derive(Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(crate) enum Tests {
     Task(Box<Task>),
@@ -146,7 +148,7 @@ pub(crate) enum Tests {
 }
 
 /// Test settings that need no interpreting, such as those of a Gradle `Test` task.
-#[derive(Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields, default)]
 pub(crate) struct Task {
     pub name: String,
@@ -181,7 +183,7 @@ pub(crate) struct Task {
 }
 
 /// Which tests a task runs, in Gradle's syntax. An empty list lets everything through.
-#[derive(Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields, default)]
 pub(crate) struct TaskFilter {
     /// Ant patterns over the paths of class files, such as `**/*Test.class`.

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use propcov_model::{Execution, PropertyResult};
-use propcov_run::{Command, Error, Host, HostError, Level, ProcessId, Strategy, TestJvm};
+use propcov_run::{Error, Quiet, Strategy, TestJvm};
 
 use crate::Explorer;
 use crate::chart::Chart;
@@ -150,37 +150,4 @@ impl<'a> Trips<'a> {
 
 fn on_file(path: &Path) -> impl FnOnce(std::io::Error) -> Error {
     move |source| Error::File { path: path.to_owned(), source }
-}
-
-/// A property that the runner has taken over has no verdict worth logging.
-struct Quiet<'a>(&'a dyn Host);
-
-impl Host for Quiet<'_> {
-    fn log(&self, _: Level, message: &str) {
-        self.0.log(Level::Debug, message);
-    }
-
-    fn resolve(&self, coordinates: &str) -> Result<PathBuf, HostError> {
-        self.0.resolve(coordinates)
-    }
-
-    fn unpack(&self, jar: &str, to: &Path) -> Result<(), HostError> {
-        self.0.unpack(jar, to)
-    }
-
-    fn start(&self, command: &Command) -> Result<ProcessId, HostError> {
-        self.0.start(command)
-    }
-
-    fn wait(&self, process: ProcessId, at_most: Duration) -> Result<Option<i32>, HostError> {
-        self.0.wait(process, at_most)
-    }
-
-    fn kill(&self, process: ProcessId) -> Result<(), HostError> {
-        self.0.kill(process)
-    }
-
-    fn write_probe_maps(&self, classes: &[PathBuf], to: &Path) -> Result<(), HostError> {
-        self.0.write_probe_maps(classes, to)
-    }
 }

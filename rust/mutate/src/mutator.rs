@@ -19,6 +19,8 @@ use crate::{Error, Operators, StopMethods};
 pub struct Settings {
     pub operators: Operators,
     pub stop_methods: StopMethods,
+    /// A property meets no more mutants once it has killed one with a cause of which this holds.
+    pub is_enough: Option<fn(&str) -> bool>,
 }
 
 pub struct Mutator<'p> {
@@ -29,6 +31,7 @@ pub struct Mutator<'p> {
     /// The method and the operator's name of each mutant.
     origins: Vec<(&'p Method, &'p str)>,
     by_method: FxHashMap<&'p Method, Range<usize>>,
+    is_enough: Option<fn(&str) -> bool>,
 }
 
 impl<'p> Mutator<'p> {
@@ -68,7 +71,7 @@ impl<'p> Mutator<'p> {
                 }
             }
         }
-        Mutator { program, maps, summary, mutants, origins, by_method }
+        Mutator { program, maps, summary, mutants, origins, by_method, is_enough: settings.is_enough }
     }
 
     pub fn mutants(&self) -> &Mutants {
@@ -85,6 +88,7 @@ impl<'p> Mutator<'p> {
         work: &Path,
     ) -> Result<Vec<Judged>, Error> {
         let mut schedule = Schedule::default();
+        self.is_enough.into_iter().for_each(|is_enough| schedule.stop_when(is_enough));
         let mut counts = vec![0; runs.len()];
         for (index, ran) in runs.iter().enumerate() {
             if let Some(reason) = objection(ran) {

@@ -8,6 +8,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use propcov_model::MutantStatus;
 use propcov_run::{End, Replay, Step};
 
+/// The mutants in the first script of a schedule that may stop early.
+const FIRST_SCRIPT: usize = 8;
+
 #[derive(Default)]
 pub(crate) struct Schedule {
     /// In order, so that the steps of a property stand together.
@@ -18,6 +21,7 @@ pub(crate) struct Schedule {
     stateful: BTreeSet<usize>,
     /// Properties whose unmutated replay in a new JVM is done or waiting.
     doubted: BTreeSet<usize>,
+    is_enough: Option<fn(&str) -> bool>,
     /// By property and mutant.
     pub results: BTreeMap<(usize, usize), (MutantStatus, Replay)>,
     pub left_out: BTreeMap<usize, String>,
@@ -33,12 +37,19 @@ impl Schedule {
         self.stateful.insert(property);
     }
 
+    /// Lets a property meet no more mutants after a kill whose cause is enough.
+    pub(crate) fn stop_when(&mut self, is_enough: fn(&str) -> bool) {
+        self.is_enough = Some(is_enough);
+    }
+
     /// The script of the next JVM for these properties. Empty when they are done.
     pub(crate) fn next(&self, properties: &[usize]) -> Vec<Step> {
         let waiting = || self.waiting.iter().copied().filter(|step| properties.contains(&step.property));
         let first = waiting().find(|step| step.needs_new_jvm);
         let goes_on = !first.is_some_and(|step| self.is_initializer(step));
-        first.into_iter().chain(waiting().filter(|step| goes_on && !step.needs_new_jvm)).collect()
+        // A script is judged when it has ended. So they start short, and double.
+        let length = if self.is_enough.is_some() { FIRST_SCRIPT + self.results.len() } else { usize::MAX };
+        first.into_iter().chain(waiting().filter(|step| goes_on && !step.needs_new_jvm)).take(length).collect()
     }
 
     /// Takes in what the JVM of a script did.
@@ -50,6 +61,13 @@ impl Schedule {
                 self.waiting.remove(step);
                 let after = replays.get(position + 1).filter(|it| it.step == number);
                 self.judge(*step, replays[..position].last(), &replays[position], after);
+            }
+        }
+        for ((property, _), (status, replay)) in &self.results {
+            if *status == MutantStatus::Killed
+                && self.is_enough.zip(replay.cause.as_deref()).is_some_and(|(is, it)| is(it))
+            {
+                self.waiting.retain(|step| step.property != *property || step.mutant.is_none());
             }
         }
         let refused = replays.first().filter(|first| !first.mutated && first.end != End::Passed);
@@ -139,6 +157,19 @@ mod tests {
         let natures = [(End::Failed, false), (End::Passed, false), (End::Passed, false)];
         assert_eq!(finish(&natures, false, false).1, 1);
         assert_eq!(finish(&natures, false, true).1, 3);
+    }
+
+    #[test]
+    fn a_kill_that_is_enough_spares_the_later_scripts() {
+        let (mut schedule, natures) = (Schedule::default(), [(End::Failed, false); 50]);
+        (0..natures.len()).for_each(|mutant| schedule.add(0, mutant, false));
+        schedule.stop_when(|cause| cause == "enough");
+        for cause in ["too little", "enough"] {
+            let steps = schedule.next(&[0]);
+            let with_cause = |replay| Replay { cause: Some(cause.to_owned()), ..replay };
+            schedule.settle(&steps, &jvm(&steps, &natures, false).into_iter().map(with_cause).collect::<Vec<_>>());
+        }
+        assert_eq!((schedule.results.len(), schedule.next(&[0]).len()), (3 * FIRST_SCRIPT, 0));
     }
 
     #[test]

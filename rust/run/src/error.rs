@@ -17,6 +17,8 @@ pub enum Error {
         .0.display()
     )]
     UnknownRelease(PathBuf),
+    #[error("there is no javac beside {}\nhelp: run the tests on a JDK, and not on a JRE.", .0.display())]
+    NoCompiler(PathBuf),
     #[error("cannot read {}: {problem}\nhelp: build it again, or delete it so that it is downloaded again.", path.display())]
     Unreadable { path: PathBuf, problem: String },
     #[error(

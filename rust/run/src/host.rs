@@ -4,7 +4,10 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
+
+/// The environment variable that holds the key of a model's endpoint.
+pub const LLM_KEY: &str = "PROPCOV_LLM_KEY";
 
 /// A failed service, in the host's own words. The user's cancelling the build arrives as one too.
 #[derive(Debug, thiserror::Error)]
@@ -47,6 +50,39 @@ pub struct JacocoReport<'a> {
     pub to: &'a Path,
 }
 
+/// An HTTP request. It has no `Debug`, because a header may hold a key.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Post {
+    pub url: String,
+    pub headers: BTreeMap<&'static str, String>,
+    pub body: String,
+    /// The host waits this long first, since only it sees a build being cancelled.
+    pub delay_millis: u64,
+    /// For the whole exchange.
+    pub timeout_millis: u64,
+}
+
+/// How a `Post` ended: `{"ending": "answered", "status": 200, ...}`.
+#[derive(Debug, Deserialize)]
+#[serde(tag = "ending", rename_all = "camelCase")]
+pub enum Posted {
+    /// The names of the headers are in lower case.
+    Answered {
+        status: u16,
+        headers: BTreeMap<String, String>,
+        body: String,
+    },
+    TimedOut,
+    /// No connection was made.
+    Unreachable {
+        cause: String,
+    },
+    BrokeOff {
+        cause: String,
+    },
+}
+
 pub trait Host: Sync {
     fn log(&self, level: Level, message: &str);
 
@@ -63,6 +99,16 @@ pub trait Host: Sync {
 
     /// Ends the process and its descendants.
     fn kill(&self, process: ProcessId) -> Result<(), HostError>;
+
+    /// A variable of the build's environment, which in a daemon need not be the process's.
+    fn variable(&self, _name: &str) -> Result<Option<String>, HostError> {
+        Ok(None)
+    }
+
+    /// Sends the request once, and follows no redirect.
+    fn post(&self, _request: &Post) -> Result<Posted, HostError> {
+        Err(HostError("this host makes no HTTP requests".to_owned()))
+    }
 
     /// Writes the probe maps of all classes in these folders and jars to one file.
     fn write_probe_maps(&self, classes: &[PathBuf], to: &Path) -> Result<(), HostError>;

@@ -2,6 +2,7 @@
 
 mod judge;
 mod report;
+mod suggest;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -96,6 +97,9 @@ impl<'a> Run<'a> {
 
         if request.goal == Goal::Matrix {
             return self.matrix(due);
+        }
+        if let (Goal::Suggest, Some(folder)) = (request.goal, &request.report_folder) {
+            return self.suggest(due, folder);
         }
         if let (Goal::Merge, Some(folder)) = (request.goal, &request.report_folder) {
             return self.gather(due, folder);

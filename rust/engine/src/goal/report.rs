@@ -68,7 +68,7 @@ impl Run<'_> {
         stored.filter(|part| part.build.as_ref() == Some(&alongside.build)).collect()
     }
 
-    fn check_selection(&self, parts: &[&Stored]) -> Result<()> {
+    pub(super) fn check_selection(&self, parts: &[&Stored]) -> Result<()> {
         let declared: Vec<&Property> = parts.iter().flat_map(|part| part.declared()).collect();
         let selections = parts.iter().map(|part| &self.options_of(&part.module).measuring.properties);
         let mut misses: Vec<String> = selections.flat_map(|selection| selection.misses(&declared)).collect();

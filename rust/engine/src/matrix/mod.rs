@@ -16,7 +16,7 @@ use crate::error::{Error, OnFile, Result};
 use crate::fingerprint::Contents;
 use crate::folders;
 use crate::measure::prepare;
-use crate::options::Options;
+use crate::options::{Measuring, Options};
 use crate::request::Module;
 use crate::setup::Setup;
 use crate::store::Stored;
@@ -43,6 +43,20 @@ fn folder_beside(result_folder: &Path) -> PathBuf {
     result_folder.with_file_name("matrix")
 }
 
+/// Runs all tests of a module whose set-ups are prepared.
+pub(crate) fn run_suites(host: &dyn Host, module: &Module, setups: &[Setup], options: &Measuring) -> Result<Rows> {
+    let mut rows = Rows::default();
+    for (number, setup) in (1..).zip(setups) {
+        let suite = suite::of(module, setup, options)?;
+        if !suite.classes.is_empty() {
+            let work = module.work_folder.join(format!("matrix-{number}"));
+            propcov_run::run_tests(host, &setup.jvm, &suite, &work, &mut rows).map_err(Error::broken)?;
+            rows.warnings.extend(setup.warnings.iter().cloned());
+        }
+    }
+    Ok(rows)
+}
+
 impl Part {
     /// Runs the module's tests, and stores their rows.
     pub(crate) fn measure(host: &dyn Host, module: &Module, mut setups: Vec<Setup>, options: &Options) -> Result<Part> {
@@ -51,15 +65,7 @@ impl Part {
         let filter = filter.map_err(|error| Error::Usage(error.to_string()))?;
         let classes = Contents::read(&setups).all_classes();
         prepare(module, &mut setups)?;
-        let mut rows = Rows::default();
-        for (number, setup) in (1..).zip(&setups) {
-            let suite = suite::of(module, setup, measuring)?;
-            if !suite.classes.is_empty() {
-                let work = module.work_folder.join(format!("matrix-{number}"));
-                propcov_run::run_tests(host, &setup.jvm, &suite, &work, &mut rows).map_err(Error::broken)?;
-                rows.warnings.extend(setup.warnings.iter().cloned());
-            }
-        }
+        let rows = run_suites(host, module, &setups, measuring)?;
         let counted = rows.sites.iter().map(|site| filter.admits(&site.class)).collect();
         let module_name = module.name.clone();
         let part = Part { format: FORMAT, module: module_name, classes, cont_cov: options.cont_cov, counted, rows };

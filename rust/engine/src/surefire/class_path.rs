@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use super::Surefire;
 
-#[derive(Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Dependency {
     /// Group, artifact, type, classifier (which may be empty) and version.

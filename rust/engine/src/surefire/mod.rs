@@ -22,7 +22,7 @@ use crate::setup::Setup;
 type Read<T> = Result<T, String>;
 
 /// One execution of Surefire's `test` goal, as Maven's model has it.
-#[derive(Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields, default)]
 pub(crate) struct Surefire {
     pub execution: String,

@@ -9,7 +9,7 @@ use super::{Read, Surefire};
 use crate::options::list;
 
 /// An XML element.
-#[derive(Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields, default)]
 pub(super) struct Element {
     name: String,

@@ -4,8 +4,8 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use crate::TestJvm;
 use crate::archive::Archive;
+use crate::{LLM_KEY, TestJvm};
 
 const OPTION_VARIABLES: [&str; 3] = ["JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"];
 
@@ -20,8 +20,10 @@ pub(super) fn is_jacoco(argument: &str, directory: &Path) -> bool {
 }
 
 /// The build's changes to the environment, and those that take JaCoCo out of the JVM's option variables.
+/// No test gets the key of a model's endpoint, since a model may have written it.
 pub(super) fn environment(jvm: &TestJvm) -> BTreeMap<String, Option<String>> {
     let mut changes = jvm.environment.clone();
+    changes.insert(LLM_KEY.to_owned(), None);
     for name in OPTION_VARIABLES {
         let Some(value) = changes.get(name).cloned().unwrap_or_else(|| std::env::var(name).ok()) else { continue };
         let (dropped, kept): (Vec<_>, Vec<_>) =

@@ -3,6 +3,7 @@
 
 mod agents;
 mod descriptor;
+pub(crate) mod javac;
 mod long;
 mod modules;
 mod platform;

@@ -46,6 +46,7 @@ public final class PropcovPlugin implements Plugin<Project> {
     goals.fromModules("explore", "Searches for inputs that close the gaps.");
     goals.fromResults("check", "Fails if a property is under the minimum or the baseline.");
     goals.fromModules("mutate", "Reports the methods that each property runs and does not check.");
+    goals.fromModules("suggest", "Asks a model for the missing properties, and proves them.");
     goals.fromModules("merge", "Joins the reports of shards, or of runs with different seeds.");
   }
 

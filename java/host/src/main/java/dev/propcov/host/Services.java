@@ -63,6 +63,10 @@ final class Services implements Core.Callback {
       case "kill":
         processes.kill(order.getInt("process"));
         return null;
+      case "variable":
+        return System.getenv(order.getString("name"));
+      case "post":
+        return Http.post(order);
       case "writeProbeMaps":
         List<Path> classes = strings(order, "classes").stream().map(Paths::get).collect(toList());
         ProbeMaps.write(classes, Paths.get(order.getString("to")));

@@ -1,0 +1,66 @@
+//! Compiles one source file with the JDK of the tests, against their class path. No annotation processor runs.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use super::{MAX_INLINE, agents, join, long, text};
+use crate::{Command, Error, Host, HostError, TestJvm};
+
+const TIME_LIMIT: Duration = Duration::from_secs(300);
+/// Higher codes say that javac itself could not work.
+const ERRORS_IN_SOURCE: i32 = 1;
+
+pub struct Source<'a> {
+    pub root: &'a Path,
+    /// From `root`. It is in UTF-8.
+    pub file: &'a str,
+    pub release: u32,
+}
+
+/// Gives the compiler's messages if it found errors. `work` is an empty folder.
+pub fn compile(
+    host: &dyn Host,
+    jvm: &TestJvm,
+    source: &Source,
+    to: &Path,
+    work: &Path,
+) -> Result<Option<String>, Error> {
+    let javac = javac(&jvm.java).ok_or_else(|| Error::NoCompiler(jvm.java.clone()))?;
+    let mut options =
+        ["-g", "-proc:none", "-nowarn", "-encoding", "UTF-8", "-sourcepath", "."].map(str::to_owned).to_vec();
+    if source.release < jvm.release {
+        options.extend(["--release".to_owned(), source.release.to_string()]);
+    }
+    options.extend(["-d".to_owned(), text(to), "-cp".to_owned(), join(&jvm.class_path), source.file.to_owned()]);
+    if options.iter().map(String::len).sum::<usize>() > MAX_INLINE {
+        options = vec![format!("@{}", text(&long::argument_file(&options, work)?))];
+    }
+    let mut arguments = vec![text(&javac)];
+    let of_its_jvm =
+        ["-XX:TieredStopAtLevel=1", "-Duser.language=en", "-Dfile.encoding=UTF-8", "-Dstderr.encoding=UTF-8"];
+    arguments.extend(of_its_jvm.iter().map(|option| format!("-J{option}")).chain(options));
+
+    let output = work.join("output.log");
+    fs::create_dir_all(to).map_err(Error::at(to))?;
+    let environment = agents::environment(jvm);
+    let process =
+        host.start(&Command { arguments, directory: source.root.to_owned(), environment, output: output.clone() })?;
+    let code = host.wait(process, TIME_LIMIT)?;
+    let said = String::from_utf8_lossy(&fs::read(&output).map_err(Error::at(&output))?).into_owned();
+    // A JVM repeats its option variables, which may hold a proxy's password.
+    let said = said.lines().filter(|line| !line.contains("Picked up ")).collect::<Vec<_>>().join("\n");
+    match code {
+        Some(0) => Ok(None),
+        Some(ERRORS_IN_SOURCE) => Ok(Some(said)),
+        Some(code) => Err(HostError(format!("{} ended with {code}:\n{said}", javac.display())).into()),
+        None => Ok(host.kill(process).map(|()| Some(format!("javac did not end in {} s", TIME_LIMIT.as_secs())))?),
+    }
+}
+
+/// Beside `java`, or for the JRE within a JDK 8, one level up.
+fn javac(java: &Path) -> Option<PathBuf> {
+    let java = java.canonicalize().or_else(|_| java.with_extension("exe").canonicalize()).ok()?;
+    let name = format!("javac{}", std::env::consts::EXE_SUFFIX);
+    java.ancestors().skip(2).take(2).map(|home| home.join("bin").join(&name)).find(|javac| javac.is_file())
+}
