@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 use super::{Method, Test, entry_point};
 use crate::error::{Error, OnFile, Result, nearest};
 use crate::fingerprint::checksum;
+use crate::instrumented;
 use crate::measure::class_path;
 use crate::options::{Options, list};
 use crate::request::{Module, Request};
@@ -35,6 +36,7 @@ impl Classes {
     pub fn of_build(request: &Request) -> Result<Vec<(String, Classes)>> {
         let mut all = Vec::new();
         for module in request.modules.iter().filter(|module| !module.tests.is_empty()) {
+            instrumented::restore(module)?;
             let options = Options::parse(&[&request.options, &module.options])?;
             all.push((module.name.clone(), Classes::of_module(module, options.measuring.test_task.as_deref())?));
         }

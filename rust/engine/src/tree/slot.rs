@@ -58,11 +58,11 @@ impl Slot {
     }
 
     pub(super) fn save(&self, context: Context, product: &impl Product) -> Result<()> {
-        stored::save(&self.folder(context.root), &self.test.entry_point, product)
+        stored::save(&self.folder(context.root), &self.test.entry_point, context.root, product)
     }
 
     pub(super) fn load<T: Product>(&self, root: &Path) -> Result<Option<T>> {
-        stored::load(&self.folder(root), &self.test.entry_point)
+        Ok(stored::load(&self.folder(root), &self.test.entry_point)?.map(|found| found.result))
     }
 
     pub(super) fn graph(&mut self, context: Context) -> Result<Graph> {
@@ -89,17 +89,16 @@ impl Slot {
         Ok(applied)
     }
 
-    /// This execution's, or else that of the newest one that has it, whose folder is then given too.
+    /// This execution's, or else the latest of an earlier one, whose folder is then given too.
     fn need<T: Product>(&self, context: Context) -> Result<(T, Option<PathBuf>)> {
         if let Some(own) = self.load(context.root)? {
             return Ok((own, None));
         }
-        for earlier in stored::earlier(context.root) {
-            if let Some(product) = self.inherit(context, &earlier)? {
-                let from = earlier.file_name().unwrap_or_default().display();
-                context.host.log(Level::Info, &format!("{}: using {} of {from}", self.test.name, T::STEP));
-                return Ok((product, Some(earlier)));
-            }
+        let load = |other: &Path| stored::load(&self.folder(other), &self.test.entry_point);
+        if let Some((found, earlier)) = stored::latest(context.root, load)? {
+            stored::copy::<T>(&self.folder(&earlier), &self.folder(context.root))?;
+            context.host.log(Level::Info, &format!("{}: using {} of {}", self.test.name, T::STEP, found.made_in));
+            return Ok((found.result, Some(earlier)));
         }
         let (step, parent) = (T::STEP, context.root.parent().unwrap_or(context.root).display());
         Err(Error::Usage(format!("no execution in {parent} has run {step} for it\nhelp: add {step} to the workflow")))

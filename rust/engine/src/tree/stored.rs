@@ -75,24 +75,27 @@ impl Product for Applied {
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Envelope<T> {
+pub(super) struct Envelope<T> {
     format: u32,
     #[serde(default)]
     entry_point: String,
-    result: T,
+    /// The name of the execution that ran the step. Those that inherit the file leave it as it is.
+    #[serde(default)]
+    pub made_in: String,
+    pub result: T,
 }
 
 /// The file appears whole or not at all, and after the step's other files.
-pub(super) fn save<T: Product>(folder: &Path, entry_point: &str, result: &T) -> Result<()> {
-    let file = folder.join(T::FILE);
-    let (envelope, part) =
-        (Envelope { format: FORMAT, entry_point: entry_point.to_owned(), result }, folders::beside(&file, ".new"));
+pub(super) fn save<T: Product>(folder: &Path, entry_point: &str, execution: &Path, result: &T) -> Result<()> {
+    let (file, entry_point) = (folder.join(T::FILE), entry_point.to_owned());
+    let envelope = Envelope { format: FORMAT, entry_point, made_in: name(execution), result };
+    let part = folders::beside(&file, ".new");
     std::fs::write(&part, serde_json::to_vec(&envelope).cannot("write", &file)?).cannot("write", &file)?;
     std::fs::rename(part, &file).cannot("write", &file)
 }
 
 /// `None` if the folder holds none for this entry point.
-pub(super) fn load<T: Product>(folder: &Path, entry_point: &str) -> Result<Option<T>> {
+pub(super) fn load<T: Product>(folder: &Path, entry_point: &str) -> Result<Option<Envelope<T>>> {
     let file = folder.join(T::FILE);
     if !file.is_file() {
         return Ok(None);
@@ -104,8 +107,33 @@ pub(super) fn load<T: Product>(folder: &Path, entry_point: &str) -> Result<Optio
     if head.format != FORMAT {
         return Err(unusable(format!("it has format {}, and this version reads format {FORMAT}", head.format)));
     }
-    let Envelope { result, .. } = serde_json::from_slice(&json).map_err(|error| unusable(error.to_string()))?;
-    Ok((head.entry_point == entry_point).then_some(result))
+    let envelope = serde_json::from_slice(&json).map_err(|error| unusable(error.to_string()))?;
+    Ok((head.entry_point == entry_point).then_some(envelope))
+}
+
+/// The step's latest result in the other executions beside this one, and the execution that holds it. Their names are
+/// their times, but a new one may hold a copy of an old result.
+pub(super) fn latest<T: Product>(
+    execution: &Path,
+    load: impl Fn(&Path) -> Result<Option<Envelope<T>>>,
+) -> Result<Option<(Envelope<T>, PathBuf)>> {
+    let entries = execution.parent().and_then(|parent| parent.read_dir().ok()).into_iter().flatten().flatten();
+    let mut others: Vec<PathBuf> = entries.map(|entry| entry.path()).filter(|other| other != execution).collect();
+    others.sort();
+    let mut latest: Option<(Envelope<T>, PathBuf)> = None;
+    for other in others.into_iter().rev() {
+        let is_later = |made_in: &str| latest.as_ref().is_none_or(|(known, _)| *made_in > *known.made_in);
+        if is_later(&name(&other))
+            && let Some(found) = load(&other)?.filter(|found| is_later(&found.made_in))
+        {
+            latest = Some((found, other));
+        }
+    }
+    Ok(latest)
+}
+
+fn name(execution: &Path) -> String {
+    execution.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
 
 /// Copies a step's files from one test folder to another.
@@ -119,10 +147,24 @@ pub(super) fn copy<T: Product>(from: &Path, to: &Path) -> Result<()> {
     Ok(())
 }
 
-/// The other executions beside one, the newest first. Their names are their times.
-pub(super) fn earlier(execution: &Path) -> Vec<PathBuf> {
-    let entries = execution.parent().and_then(|parent| parent.read_dir().ok()).into_iter().flatten().flatten();
-    let mut others: Vec<PathBuf> = entries.map(|entry| entry.path()).filter(|other| other != execution).collect();
-    others.sort_by(|a, b| b.cmp(a));
-    others
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_latest_result_wins_over_a_later_copy_of_an_old_one() {
+        let parent = tempfile::tempdir().unwrap();
+        let [first, second, third, now] = ["1", "2", "3", "4"].map(|name| parent.path().join(name));
+        for execution in [&first, &second] {
+            folders::create(execution).unwrap();
+            save(execution, "a.T.p()V", execution, &Graph { made: None, outline: Outline::default() }).unwrap();
+        }
+        copy::<Graph>(&first, &third).unwrap();
+        let holder = |test| latest::<Graph>(&now, |other| load(other, test)).map(|found| found.map(|it| it.1));
+        assert_eq!(holder("a.T.p()V").unwrap().as_ref(), Some(&second));
+        assert_eq!(holder("a.T.P()V").unwrap(), None);
+
+        std::fs::write(second.join(Graph::FILE), r#"{"format": 2, "result": 0}"#).unwrap();
+        assert!(holder("a.T.p()V").unwrap_err().to_string().contains("it has format 2"));
+    }
 }

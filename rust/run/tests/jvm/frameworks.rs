@@ -111,6 +111,7 @@ fn check_quickcheck(version: &str) {
         assert_eq!([marks(&ran.body), marks(&ran.setup)], [body, "Constructor EachTry First Last"]);
     }
     assert_eq!((phases.execution.tries, marks(&phases.init).as_str()), (3, "Initializer Table"));
+    assert_eq!(phases.execution.observed.as_ref().unwrap().planned, Some(3));
     assert_ended(&random, Failed, "AssertionError");
     assert!(random.execution.seed.as_ref().unwrap().starts_with("7,"));
     assert_ended(&disabled, Skipped, "not yet");
