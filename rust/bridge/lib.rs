@@ -11,15 +11,27 @@ use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use propcov_engine::{Error, Request};
+use propcov_workflow::{Front, Invocation};
+use serde::Deserialize;
 use serde_json::json;
 
 use crate::orders::{Callback, RemoteHost};
 
+/// The command line's request has this field. Any other is a build's.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Sender {
+    command_line: Option<Invocation>,
+}
+
 fn call(request: &[u8], callback: &Callback) -> Vec<u8> {
     let execute = || {
-        let request: Request = serde_json::from_slice(request)
-            .map_err(|error| Error::Usage(format!("the request to PropCov's core is malformed: {error}")))?;
-        propcov_engine::execute(&request, &RemoteHost(callback))
+        let host = &RemoteHost(callback);
+        let malformed = |error| Error::Usage(format!("the request to PropCov's core is malformed: {error}"));
+        match serde_json::from_slice::<Sender>(request).map_err(malformed)?.command_line {
+            Some(invocation) => propcov_workflow::execute(&invocation, Front { host, order: &|order| host.ask(order) }),
+            None => propcov_engine::execute(&serde_json::from_slice::<Request>(request).map_err(malformed)?, host),
+        }
     };
     let answer = match catch_unwind(AssertUnwindSafe(execute)) {
         Ok(Ok(outcome)) => json!(outcome),

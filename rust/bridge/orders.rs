@@ -37,7 +37,7 @@ pub(crate) struct RemoteHost<'a>(pub &'a Callback<'a>);
 impl RemoteHost<'_> {
     /// # Panics
     /// If the reply is not of the order's type. The host is part of the program, so that is a bug and not bad input.
-    fn ask<T: DeserializeOwned>(&self, order: Order) -> Result<T, HostError> {
+    pub(crate) fn ask<T: DeserializeOwned>(&self, order: impl Serialize) -> Result<T, HostError> {
         let order = serde_json::to_vec(&order).map_err(|error| HostError(error.to_string()))?;
         match serde_json::from_slice(&self.0(&order)?).expect("the host broke the protocol") {
             Reply::Ok(value) => Ok(value),

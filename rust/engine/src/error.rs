@@ -21,7 +21,7 @@ impl Error {
 
 pub(crate) type Result<T> = std::result::Result<T, Error>;
 
-pub(crate) trait OnFile<T> {
+pub trait OnFile<T> {
     /// Names the file, and what could not be done to it.
     fn cannot(self, verb: &str, path: &Path) -> Result<T>;
 }
@@ -33,7 +33,7 @@ impl<T, E: Display> OnFile<T> for std::result::Result<T, E> {
 }
 
 /// The candidate that is most like a misspelt name.
-pub(crate) fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let name = name.to_lowercase();
     candidates.into_iter().max_by_key(|candidate| (strsim::jaro_winkler(&name, &candidate.to_lowercase()) * 1e6) as u32)
 }

@@ -7,14 +7,14 @@ use std::path::{Path, PathBuf};
 
 use crate::error::{OnFile, Result};
 
-pub(crate) fn remove(folder: &Path) -> Result<()> {
+pub fn remove(folder: &Path) -> Result<()> {
     match fs::remove_dir_all(folder) {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
         result => result.cannot("delete", folder),
     }
 }
 
-pub(crate) fn create(folder: &Path) -> Result<()> {
+pub fn create(folder: &Path) -> Result<()> {
     fs::create_dir_all(folder).cannot("create", folder)
 }
 
@@ -50,7 +50,7 @@ pub(crate) fn beside(folder: &Path, suffix: &str) -> PathBuf {
 }
 
 /// Lets `fill` write into an empty folder, which then takes the place of `folder`.
-pub(crate) fn replace(folder: &Path, fill: impl FnOnce(&Path) -> Result<()>) -> Result<()> {
+pub fn replace(folder: &Path, fill: impl FnOnce(&Path) -> Result<()>) -> Result<()> {
     let (new, old) = (beside(folder, ".new"), beside(folder, ".old"));
     create_empty(&new)?;
     fill(&new)?;

@@ -7,7 +7,7 @@ mod error;
 mod explore;
 mod filter;
 mod fingerprint;
-mod folders;
+pub mod folders;
 mod gate;
 mod gather;
 mod goal;
@@ -31,7 +31,7 @@ mod times;
 pub mod tree;
 mod verdict;
 
-pub use error::Error;
+pub use error::{Error, OnFile, nearest};
 pub use goal::execute;
 pub use options::{Declaration, NOT_MEASURING, OPTIONS};
 pub use request::Request;

@@ -26,7 +26,7 @@ pub struct Outcome {
 }
 
 impl Outcome {
-    pub(crate) const PASSED: Outcome = Outcome { verdict: Verdict::Passed, message: String::new() };
+    pub const PASSED: Outcome = Outcome { verdict: Verdict::Passed, message: String::new() };
 
     /// Adds the methods that no property checks, if there are any to tell of.
     pub(crate) fn and_pseudo_tested(self, methods: &[String]) -> Outcome {

@@ -54,7 +54,7 @@ final class Build {
     }
   }
 
-  private int exitCode() throws InterruptedException {
+  int exitCode() throws InterruptedException {
     if (!process.waitFor(10, MINUTES)) {
       process.destroy();
       throw new AssertionError("the build hangs:\n" + output());

@@ -75,6 +75,9 @@ final class Services implements Core.Callback {
         writeJacocoReport(order);
         return null;
       default:
+        if (tool instanceof FrontEnd) {
+          return ((FrontEnd) tool).carryOut(order);
+        }
         throw new IOException("the host does not know the order " + order.getString("order"));
     }
   }

@@ -1,0 +1,217 @@
+//! A build as it describes itself, and the requests that the command line makes of that. The engine then runs in this
+//! process, so a verdict needs no reading from a build's output. A description is never stored: it holds the environment.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use propcov_engine::tree::Classes;
+use propcov_engine::{Error, Outcome, Request};
+use propcov_model::Property;
+use propcov_run::{Command, Host, HostError, Level, ProcessId};
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use crate::extension::{Chosen, Scope};
+use crate::front::Front;
+use crate::{Result, Session};
+
+type Texts = BTreeMap<String, String>;
+
+/// The interface `Layout`.
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Layout {
+    main_classes: Vec<PathBuf>,
+    test_classes: Vec<PathBuf>,
+    libraries: Vec<PathBuf>,
+    source_roots: Vec<PathBuf>,
+}
+
+impl From<&Classes> for Layout {
+    fn from(classes: &Classes) -> Layout {
+        Layout {
+            main_classes: classes.main.clone(),
+            test_classes: classes.test.clone(),
+            libraries: classes.libraries.clone(),
+            source_roots: classes.sources.iter().map(|(path, _)| path.clone()).collect(),
+        }
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+enum Described {
+    Plugin { request: Value, jars: BTreeMap<String, PathBuf> },
+    Layout(Layout),
+}
+
+#[derive(Clone)]
+pub(crate) struct Description {
+    /// As a plugin would give it to the engine.
+    request: Value,
+    /// What the build has fetched for the test JVM, by coordinates.
+    jars: BTreeMap<String, PathBuf>,
+    environment: Texts,
+    jvm_arguments: Vec<String>,
+}
+
+impl Description {
+    /// The user's `-Dpropcov.NAME` win over the build's options.
+    pub(crate) fn ask(session: &Session, build: &Chosen, scope: Scope) -> Result<Description> {
+        session.front.info(&format!("Asking {} for the classes and the test settings", build.declared.name));
+        let (request, jars) = match build.call(session.front, scope, json!({"order": "describe"}))? {
+            Described::Plugin { request, jars } => (request, jars),
+            Described::Layout(layout) => {
+                let java = build.java_home()?.unwrap_or(session.java_home.clone()).join("bin/java");
+                let folder = scope.directory.join(scope.sub_project);
+                (request_of(layout, &folder, &folder.join(&build.declared.output_folder), &java), BTreeMap::new())
+            }
+        };
+        let mut description = Description { request, jars, environment: build.variables(), jvm_arguments: Vec::new() };
+        description.each_options(|options| drop(options.remove("describeTo")));
+        session.flags.options.iter().for_each(|(name, text)| description.set(name, text));
+        Ok(description)
+    }
+
+    fn modules(&mut self) -> impl Iterator<Item = &mut Value> {
+        self.request["modules"].as_array_mut().into_iter().flatten()
+    }
+
+    fn each_options(&mut self, mut change: impl FnMut(&mut serde_json::Map<String, Value>)) {
+        self.request["options"].as_object_mut().map(&mut change);
+        self.modules().filter_map(|module| module["options"].as_object_mut()).for_each(change);
+    }
+
+    /// Sets an option for the whole build.
+    pub(crate) fn set(&mut self, name: &str, text: &str) {
+        self.each_options(|options| drop(options.insert(name.to_owned(), text.into())));
+    }
+
+    /// Whether the build or any module gives the option a value.
+    pub(crate) fn has(&self, name: &str) -> bool {
+        let modules = self.request["modules"].as_array().into_iter().flatten();
+        modules
+            .chain([&self.request])
+            .any(|it| it["options"][name].as_str().is_some_and(|text| !text.trim().is_empty()))
+    }
+
+    /// By module name.
+    pub(crate) fn classes(&self) -> Result<Vec<(String, Classes)>> {
+        Classes::of_build(&self.request("report")?)
+    }
+
+    /// A module's own properties, without those in the tests of a sibling that it depends on.
+    pub(crate) fn properties(&self, name: &str, classes: &Classes, frameworks: &str) -> Result<Vec<Property>> {
+        let module = self.request["modules"].as_array().into_iter().flatten().find(|module| module["name"] == name);
+        let borrowed = module.and_then(|module| Vec::<PathBuf>::deserialize(&module["siblingTestClasses"]).ok());
+        let (borrowed, test): (Vec<_>, Vec<_>) =
+            classes.test.iter().cloned().partition(|entry| borrowed.as_ref().is_some_and(|it| it.contains(entry)));
+        let libraries = [borrowed, classes.libraries.clone()].concat();
+        Classes { test, libraries, ..classes.clone() }.properties(frameworks)
+    }
+
+    /// One module with no report, and the folder that its result goes to. `number` tells several runs of it apart.
+    /// As under `-Dtest`, Surefire's includes and excludes do not apply.
+    pub(crate) fn of_module(&self, name: &str, number: usize, jvm_arguments: &[String]) -> (Description, PathBuf) {
+        let mut narrowed = Description { jvm_arguments: jvm_arguments.to_vec(), ..self.clone() };
+        let mut module = narrowed.modules().find(|module| module["name"] == name).map(Value::take).unwrap_or_default();
+        let result = Path::new(module["resultFolder"].as_str().unwrap_or_default());
+        let result = result.with_file_name("workflow").join(number.to_string());
+        module["resultFolder"] = json!(result);
+        let tests = module["tests"].as_array_mut().into_iter().flatten();
+        tests.filter_map(|it| it.get_mut("surefire")).for_each(|surefire| surefire["properties"]["test"] = json!("*"));
+        narrowed.request["modules"] = json!([module]);
+        narrowed.request["reportFolder"] = Value::Null;
+        (narrowed, result)
+    }
+
+    fn request(&self, goal: &str) -> Result<Request> {
+        let mut request = self.request.clone();
+        request["goal"] = json!(goal);
+        Request::deserialize(request)
+            .map_err(|error| Error::Broken(format!("the build's description is malformed: {error}")))
+    }
+
+    pub(crate) fn execute(&self, front: Front, goal: &str) -> Result<Outcome> {
+        propcov_engine::execute(&self.request(goal)?, &InBuild { host: front.host, build: self, is_quiet: false })
+    }
+}
+
+/// Has the engine judge the options now, so that a misspelt one does not wait for a build.
+pub(crate) fn check_options(front: Front, options: &Texts) -> Result<()> {
+    let request = json!({"name": "", "root": "", "options": options});
+    let build = Description { request, jars: BTreeMap::new(), environment: Texts::new(), jvm_arguments: Vec::new() };
+    propcov_engine::execute(&build.request("report")?, &InBuild { host: front.host, build: &build, is_quiet: true })
+        .map(drop)
+}
+
+fn request_of(layout: Layout, folder: &Path, output: &Path, java: &Path) -> Value {
+    let name = folder.file_name().unwrap_or_default().to_string_lossy();
+    let within = |paths: Vec<PathBuf>| paths.iter().map(|path| folder.join(path)).collect::<Vec<_>>();
+    let (main, test) = (within(layout.main_classes), within(layout.test_classes));
+    let class_path = [test.clone(), main.clone(), within(layout.libraries)].concat();
+    let sources: Vec<Value> =
+        within(layout.source_roots).iter().map(|it| json!({"path": it, "encoding": "UTF-8"})).collect();
+    let task = json!({"name": "test", "java": java, "directory": folder, "assertions": true, "classPath": class_path});
+    let module = json!({
+        "name": name,
+        "options": {},
+        "resultFolder": output.join("propcov-data/result"),
+        "workFolder": output.join("propcov-data/work"),
+        "mainClasses": main,
+        "testClasses": test,
+        "sourceRoots": sources,
+        "tests": [{"task": task}],
+    });
+    json!({"name": name, "root": folder, "reportFolder": output.join("propcov"), "options": {}, "modules": [module]})
+}
+
+/// The host as it would be inside the build: with the build's jars, and with its environment for the test JVMs.
+struct InBuild<'a> {
+    host: &'a dyn Host,
+    build: &'a Description,
+    is_quiet: bool,
+}
+
+type Served<T> = std::result::Result<T, HostError>;
+
+impl Host for InBuild<'_> {
+    fn log(&self, level: Level, message: &str) {
+        if !self.is_quiet {
+            self.host.log(level, message);
+        }
+    }
+
+    fn resolve(&self, coordinates: &str) -> Served<PathBuf> {
+        self.build.jars.get(coordinates).cloned().map_or_else(|| self.host.resolve(coordinates), Ok)
+    }
+
+    fn unpack(&self, jar: &str, to: &Path) -> Served<()> {
+        self.host.unpack(jar, to)
+    }
+
+    fn start(&self, command: &Command) -> Served<ProcessId> {
+        let mut command = command.clone();
+        for (name, value) in &self.build.environment {
+            command.environment.entry(name.clone()).or_insert_with(|| Some(value.clone()));
+        }
+        // After our own agent, which must see each class as it is on disk.
+        if let Some(agent) = command.arguments.iter().position(|it| it.starts_with("-javaagent:")) {
+            command.arguments.splice(agent + 1..agent + 1, self.build.jvm_arguments.iter().cloned());
+        }
+        self.host.start(&command)
+    }
+
+    fn wait(&self, process: ProcessId, at_most: Duration) -> Served<Option<i32>> {
+        self.host.wait(process, at_most)
+    }
+
+    fn kill(&self, process: ProcessId) -> Served<()> {
+        self.host.kill(process)
+    }
+
+    fn write_probe_maps(&self, classes: &[PathBuf], to: &Path) -> Served<()> {
+        self.host.write_probe_maps(classes, to)
+    }
+}

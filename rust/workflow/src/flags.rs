@@ -1,0 +1,162 @@
+//! The `-D` flags. They win over a configuration, and a misspelt one is refused before anything is done.
+
+use std::collections::BTreeMap;
+
+use propcov_engine::tree::COLORS;
+use propcov_engine::{Error, nearest};
+
+use crate::config::{Config, Given, TIMEOUTS, Wanted, seconds};
+use crate::extension::{Declared, Kind};
+use crate::{Result, list};
+
+const PREFIX: &str = "PropCov.";
+const GENERAL: [&str; 19] = [
+    "Project",
+    "SubProject",
+    "MainJar",
+    "MainJarWithDependencies",
+    "TestJar",
+    "TestPropertyName",
+    "TestPropertyEndpoint",
+    "TestPropertySubProject",
+    "PatchFile",
+    "ArtifactDirectory",
+    "BuildSVG",
+    "TimeoutDefault",
+    "Workflow",
+    "Extensions",
+    "LocalDirectory",
+    "TargetPath",
+    "OutputPath",
+    "PackageNames",
+    "Coverage.Properties",
+];
+/// Another spelling, and the flag that it stands for if that is not given.
+const ALIASES: [(&str, &str); 3] = [
+    ("MainJarsWithDependencies", "MainJarWithDependencies"),
+    ("PackageName", "PackageNames"),
+    ("ProjectName", "Project"),
+];
+/// Manual mode takes these without the prefix too.
+const BARE: [&str; 6] =
+    ["LocalDirectory", "TargetPath", "MainJar", "TestJar", "MainJarsWithDependencies", "TestPropertyEndpoint"];
+const ENVIRONMENT: [&str; 2] = ["BuildSystem.Env.", "Build.Env."];
+
+#[derive(Debug, Default)]
+pub(crate) struct Flags {
+    /// By the name after `PropCov.`, as it was typed.
+    values: BTreeMap<String, String>,
+    /// The plugins' options, by the name after `propcov.`.
+    pub options: BTreeMap<String, String>,
+}
+
+impl Flags {
+    /// `arguments` are flags that stood after the jar. They win.
+    pub(crate) fn new(properties: &BTreeMap<String, String>, arguments: &[&str], is_manual: bool) -> Flags {
+        let late = arguments.iter().map(|word| word[2..].split_once('=').unwrap_or((&word[2..], "")));
+        let mut flags = Flags::default();
+        for (name, text) in properties.iter().map(|(name, text)| (name.as_str(), text.as_str())).chain(late) {
+            let is_bare = |name: &str| is_manual && BARE.iter().any(|bare| bare.eq_ignore_ascii_case(name));
+            let prefixed = name.get(..PREFIX.len()).filter(|start| start.eq_ignore_ascii_case(PREFIX));
+            let rest = &name[prefixed.map_or(0, str::len)..];
+            if prefixed == Some("propcov.") && !is_bare(rest) && !rest.starts_with(char::is_uppercase) {
+                flags.options.insert(rest.to_owned(), text.to_owned());
+            } else if prefixed.is_some() || is_bare(name) {
+                flags.values.insert(rest.to_owned(), text.trim().to_owned());
+            }
+        }
+        flags
+    }
+
+    /// A flag with no value counts: it empties the setting.
+    pub(crate) fn get(&self, name: &str) -> Option<Given> {
+        self.find(name).map(|(typed, text)| Given { text: text.clone(), place: format!("-D{PREFIX}{typed}") })
+    }
+
+    pub(crate) fn text(&self, name: &str) -> &str {
+        self.find(name).map_or("", |(_, text)| text)
+    }
+
+    fn find(&self, name: &str) -> Option<(&String, &String)> {
+        let exactly = |name: &str| self.values.iter().find(|(typed, _)| typed.eq_ignore_ascii_case(name));
+        exactly(name).or_else(|| exactly(ALIASES.iter().find(|(_, meant)| *meant == name)?.0))
+    }
+
+    /// Returns a warning for each unknown property of a known extension.
+    pub(crate) fn check(&self, extensions: &[Declared]) -> Result<Vec<String>> {
+        let mut known: Vec<String> = GENERAL.into_iter().chain(ALIASES.map(|it| it.0)).map(str::to_owned).collect();
+        known.extend(COLORS.iter().map(|(name, _)| name.to_string()));
+        known.extend(TIMEOUTS.map(|name| format!("Timeout.{name}")));
+        known.extend(Kind::ALL.map(|kind| format!("{kind:?}.ExtensionClass")));
+        for extension in extensions {
+            known.extend(extension.defaults().keys().map(|name| format!("{}{name}", extension.prefix())));
+        }
+        let mut warnings = Vec::new();
+        for typed in self.values.keys() {
+            if variable(typed).is_some() || known.iter().any(|name| name.eq_ignore_ascii_case(typed)) {
+                continue;
+            }
+            let help =
+                format!("did you mean {PREFIX}{}?", nearest(typed, known.iter().map(String::as_str)).unwrap_or(""));
+            if !extensions.iter().any(|extension| typed.starts_with(&extension.prefix())) {
+                return Err(Error::Usage(format!("{PREFIX}{typed} is not a property\nhelp: {help}")));
+            }
+            warnings.push(format!("{PREFIX}{typed} is not a property, and is ignored; {help}"));
+        }
+        Ok(warnings)
+    }
+
+    /// The variables for the build.
+    pub(crate) fn environment(&self) -> impl Iterator<Item = (String, Given)> {
+        let given = |typed: &str, text: &String| Given { text: text.clone(), place: format!("-D{PREFIX}{typed}") };
+        self.values.iter().filter_map(move |(typed, text)| Some((variable(typed)?.to_owned(), given(typed, text))))
+    }
+
+    /// Puts the flags over a configuration, but for those of its extensions.
+    pub(crate) fn apply(&self, config: &mut Config) -> Result<()> {
+        for (name, setting) in [("SubProject", &mut config.sub_project), ("PatchFile", &mut config.patch)] {
+            self.find(name).inspect(|(_, text)| setting.clone_from(text));
+        }
+        for (name, setting) in [
+            ("MainJar", &mut config.main_jars),
+            ("MainJarWithDependencies", &mut config.dependency_jars),
+            ("TestJar", &mut config.test_jars),
+            ("PackageNames", &mut config.packages),
+        ] {
+            self.find(name).inspect(|(_, text)| *setting = list(text).map(str::to_owned).collect());
+        }
+        let limit = |name: &str| {
+            let given = self.get(name).filter(|it| !it.text.is_empty());
+            given.map(|it| seconds(&it.place, &it.text).map_err(Error::Usage)).transpose()
+        };
+        for name in TIMEOUTS {
+            let own = limit(&format!("Timeout.{name}"))?.or(config.timeouts.get(name).copied());
+            config.timeouts.extend(own.or(limit("TimeoutDefault")?).map(|seconds| (name.to_owned(), seconds)));
+        }
+        self.narrow(&mut config.tests)
+    }
+
+    fn narrow(&self, tests: &mut Vec<Wanted>) -> Result<()> {
+        let (name, sub_project) = (self.text("TestPropertyName"), self.text("TestPropertySubProject"));
+        if let Some(entry_point) = self.get("TestPropertyEndpoint").filter(|it| !it.text.is_empty()) {
+            let listed: Vec<&Wanted> =
+                tests.iter().filter(|it| it.entry_point.text.contains(&entry_point.text)).collect();
+            let listed = if let [only] = listed[..] { only.clone() } else { Wanted::default() };
+            let or = |given: &str, listed: String| if given.is_empty() { listed } else { given.to_owned() };
+            let (name, sub_project) = (or(name, listed.name), or(sub_project, listed.sub_project));
+            *tests = vec![Wanted { name, entry_point, sub_project }];
+        } else if !name.is_empty() {
+            if tests.iter().all(|test| test.name != name) {
+                let help = nearest(name, tests.iter().map(|test| test.name.as_str()))
+                    .map_or(format!("give {PREFIX}TestPropertyEndpoint too"), |it| format!("did you mean {it}?"));
+                return Err(Error::Usage(format!("no configured property has the name {name}\nhelp: {help}")));
+            }
+            tests.retain(|test| test.name == name);
+        }
+        Ok(())
+    }
+}
+
+fn variable(typed: &str) -> Option<&str> {
+    ENVIRONMENT.iter().find_map(|start| typed.strip_prefix(start))
+}

@@ -1,0 +1,127 @@
+//! Removes, downloads and patches a project. Only a folder that a download has made is ever deleted, and a download
+//! or a patch that fails leaves the folder as it was.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use propcov_engine::{Error, OnFile, folders};
+use propcov_run::Command;
+
+use crate::Result;
+use crate::extension::{Scope, timed_out};
+use crate::front::Front;
+use crate::plan::Plan;
+
+const MARK: &str = ".propcov-download";
+
+/// Where Git will not list it, nor a build's check of licences find it.
+fn mark(folder: &Path) -> PathBuf {
+    let git = folder.join(".git");
+    if git.is_dir() { git.join(MARK) } else { folder.join(MARK) }
+}
+
+/// The mark names the folder, so a copy that the user has made elsewhere is theirs.
+fn is_ours(folder: &Path) -> bool {
+    let marks = [folder.join(MARK), mark(folder)];
+    !folder.is_symlink() && marks.iter().any(|it| fs::read_to_string(it).is_ok_and(|text| Path::new(&text) == folder))
+}
+
+fn is_vacant(folder: &Path) -> bool {
+    !folder.is_symlink() && (!folder.exists() || folder.read_dir().is_ok_and(|mut entries| entries.next().is_none()))
+}
+
+fn not_ours(folder: &Path) -> Error {
+    Error::Usage(format!(
+        "PropCov did not create {}, and leaves it alone\nhelp: delete it yourself, or give the source another \
+         `Directory`, or use it as it is with -DPropCov.Workflow=build,test",
+        folder.display()
+    ))
+}
+
+pub(crate) fn remove(front: Front, plan: &Plan) -> Result<()> {
+    let folder = &plan.source_folder;
+    if plan.source.declared.in_place {
+        front.info(&format!("{} is your own folder, so it stays", folder.display()));
+        return Ok(());
+    }
+    match (is_vacant(folder), is_ours(folder)) {
+        (true, _) => Ok(()),
+        (_, true) => folders::remove(folder),
+        _ => Err(not_ours(folder)),
+    }
+}
+
+pub(crate) fn download(front: Front, plan: &Plan) -> Result<()> {
+    let folder = &plan.source_folder;
+    if plan.source.declared.in_place {
+        return require(folder);
+    }
+    if is_ours(folder) {
+        let help = "add Remove to PropCov.Workflow, or leave out Download";
+        return Err(Error::Usage(format!("{} holds an earlier download\nhelp: {help}", folder.display())));
+    }
+    if !is_vacant(folder) {
+        return Err(not_ours(folder));
+    }
+    folders::replace(folder, |new| {
+        plan.source.tell(front, Scope { directory: new, sub_project: "", limit: None }, "fetch")?;
+        fs::write(mark(new), folder.to_string_lossy().as_bytes()).cannot("write in", new)
+    })
+}
+
+pub(crate) fn require(folder: &Path) -> Result<()> {
+    if folder.is_dir() {
+        return Ok(());
+    }
+    Err(Error::Usage(format!(
+        "there is no folder {}\nhelp: check the source's `Directory` and `subProject`; a source that is not local \
+         needs -DPropCov.Workflow=fetch first",
+        folder.display()
+    )))
+}
+
+/// `log` is a scratch file.
+pub(crate) fn patch(front: Front, plan: &Plan, log: &Path) -> Result<()> {
+    let Some(file) = &plan.patch else { return Ok(()) };
+    require(&plan.source_folder)?;
+    let attempt = |options: &[&str]| {
+        let always = ["patch", "-p1", "--ignore-whitespace", "--force", "--no-backup-if-mismatch"];
+        let mut arguments: Vec<String> = always.iter().chain(options).map(|it| it.to_string()).collect();
+        arguments.push(format!("--input={}", file.display()));
+        let command =
+            Command { arguments, directory: plan.source_folder.clone(), output: log.to_owned(), ..Command::default() };
+        let code = finish(front, &command, plan.limit("patchSUT"));
+        let output = String::from_utf8_lossy(&fs::read(log).unwrap_or_default()).trim_end().to_owned();
+        fs::remove_file(log).ok();
+        code.map(|code| (code == 0, output))
+    };
+    // With fuzz, a patch that only adds lines would fit a second time.
+    if attempt(&["--dry-run", "--reverse", "--fuzz=0"])?.0 && !attempt(&["--dry-run", "--fuzz=0"])?.0 {
+        front.info(&format!("{} is already applied", file.display()));
+        return Ok(());
+    }
+    let (mut fits, mut output) = attempt(&["--dry-run"])?;
+    if fits {
+        (fits, output) = attempt(&[])?;
+    }
+    if !fits {
+        return Err(Error::Broken(format!(
+            "{} does not fit {}:\n{output}\nhelp: check the commit that it was made for. PropCov itself needs no \
+             patch: -DPropCov.PatchFile= leaves it out",
+            file.display(),
+            plan.source_folder.display()
+        )));
+    }
+    front.info(&output);
+    Ok(())
+}
+
+fn finish(front: Front, command: &Command, limit: Option<(&str, u32)>) -> Result<i32> {
+    let broken = |error| Error::Broken(format!("cannot run patch: {error}\nhelp: install GNU patch"));
+    let process = front.host.start(command).map_err(broken)?;
+    let at_most = limit.map_or(Duration::MAX, |(_, seconds)| Duration::from_secs(seconds.into()));
+    let code = front.host.wait(process, at_most).map_err(broken)?;
+    front.host.kill(process).map_err(broken)?;
+    code.ok_or_else(|| timed_out("patch", limit.unwrap_or_default()))
+}
