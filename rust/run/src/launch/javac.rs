@@ -60,7 +60,8 @@ pub fn compile(
 
 /// Beside `java`, or for the JRE within a JDK 8, one level up.
 fn javac(java: &Path) -> Option<PathBuf> {
-    let java = java.canonicalize().or_else(|_| java.with_extension("exe").canonicalize()).ok()?;
+    // Under Windows the standard library gives a verbatim path, which not every program can take.
+    let java = dunce::canonicalize(java).or_else(|_| dunce::canonicalize(java.with_extension("exe"))).ok()?;
     let name = format!("javac{}", std::env::consts::EXE_SUFFIX);
     java.ancestors().skip(2).take(2).map(|home| home.join("bin").join(&name)).find(|javac| javac.is_file())
 }
