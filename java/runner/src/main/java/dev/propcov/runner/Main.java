@@ -6,7 +6,6 @@ import dev.propcov.runner.matrix.Suite;
 import dev.propcov.runner.platform.Platform;
 import dev.propcov.runner.quickcheck.Quickcheck;
 import dev.propcov.runner.record.Jacoco;
-import dev.propcov.runner.record.Probes;
 import dev.propcov.runner.record.Recorder;
 import dev.propcov.runner.weave.Body;
 import dev.propcov.runner.weave.Patch;
@@ -82,9 +81,8 @@ public final class Main {
       return;
     }
     Jacoco jacoco = new Jacoco(plan.jacoco, Agent.instrumentation());
-    Recorder.use(new Probes(jacoco));
-    Agent.activate(
-        new Weaver(jacoco.transformer(), plan.instrumented, bodies, patches, session::warn));
+    Recorder.use(jacoco.probes());
+    Agent.activate(new Weaver(jacoco, plan.instrumented, bodies, patches, session::warn));
     frameworks.forEach((framework, properties) -> framework.run(plan, properties, session));
   }
 

@@ -59,7 +59,7 @@ final class Replays {
     List<Patch> patches = new ArrayList<>(ofAdapters);
     patches.addAll(NoShrinking.patches());
     // The guards take the place of JaCoCo's probes.
-    Guards guards = new Guards(mutants.values(), Weaver::seesRecorder, session::warn);
+    Guards guards = new Guards(mutants.values(), Recorder::isVisibleTo, session::warn);
     Agent.activate(new Weaver(guards, plan.instrumented, bodies, patches, session::warn));
     adapters.forEach((framework, own) -> own.forEach(it -> frameworks.put(it, framework)));
     Watchdog.daemon("propcov-replay-watch", this::watchTime);

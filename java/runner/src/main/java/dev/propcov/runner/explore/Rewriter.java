@@ -1,8 +1,8 @@
 package dev.propcov.runner.explore;
 
 import com.eclipsesource.json.JsonValue;
+import dev.propcov.runner.record.Recorder;
 import dev.propcov.runner.weave.Around;
-import dev.propcov.runner.weave.Weaver;
 import java.lang.instrument.ClassFileTransformer;
 import java.lang.instrument.IllegalClassFormatException;
 import java.security.ProtectionDomain;
@@ -57,7 +57,7 @@ final class Rewriter implements ClassFileTransformer {
     JsonValue methods = errand.classes.get(name);
     byte[] patched =
         methods == null ? patches.transform(loader, name, null, domain, original) : null;
-    if ((methods == null && !HANDED_OVER.containsKey(name)) || !Weaver.seesRecorder(loader)) {
+    if ((methods == null && !HANDED_OVER.containsKey(name)) || !Recorder.isVisibleTo(loader)) {
       return patched;
     }
     try {

@@ -3,18 +3,20 @@ package dev.propcov.runner.record;
 import java.io.File;
 import java.io.IOException;
 import java.lang.instrument.ClassFileTransformer;
+import java.lang.instrument.IllegalClassFormatException;
 import java.lang.instrument.Instrumentation;
 import java.lang.reflect.Field;
 import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.security.ProtectionDomain;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.jar.JarFile;
+import org.jspecify.annotations.Nullable;
 
 /**
  * JaCoCo's agent, started by us so that we choose the classes that it sees. It has a class loader
@@ -23,11 +25,14 @@ import java.util.jar.JarFile;
  * <p>Its API only gives copies of all probes, which is too slow for each try. So this class, alone,
  * knows the private names of the version that we ship.
  */
-public final class Jacoco {
+public final class Jacoco implements ClassFileTransformer {
+  private static final int ALWAYS_SCANNED = 300;
+
   private final List<ClassFileTransformer> captured = new ArrayList<>();
   private final Object store;
   private final Map<?, ?> entries;
-  private final Set<Object> known = new HashSet<>();
+  private final Method classId;
+  private final Probes probes = new Probes(this::probesOf, ALWAYS_SCANNED);
 
   public Jacoco(File jar, Instrumentation instrumentation)
       throws IOException, ReflectiveOperationException {
@@ -45,6 +50,8 @@ public final class Jacoco {
     Object agent = loader.loadClass("org.jacoco.agent.rt.RT").getMethod("getAgent").invoke(null);
     store = field(field(agent, "data"), "store");
     entries = (Map<?, ?>) field(store, "entries");
+    String checksum = preMain.replace("PreMain", "core.internal.data.CRC64");
+    classId = loader.loadClass(checksum).getMethod("classId", byte[].class);
   }
 
   private Instrumentation capturing(Instrumentation real) {
@@ -62,27 +69,40 @@ public final class Jacoco {
             Jacoco.class.getClassLoader(), new Class<?>[] {Instrumentation.class}, handler);
   }
 
-  /** What adds probes to a class. The JVM does not know it. */
-  public ClassFileTransformer transformer() {
-    return captured.get(0);
+  public Probes probes() {
+    return probes;
   }
 
-  /** Appends the classes that have begun to run since the last call. */
-  void addNewClasses(List<ProbedClass> classes) {
-    synchronized (store) {
-      if (entries.size() == known.size()) {
-        return;
-      }
-      for (Object data : entries.values()) {
-        if (known.add(data)) {
-          classes.add(
-              new ProbedClass(
-                  (Long) field(data, "id"),
-                  (String) field(data, "name"),
-                  (boolean[]) field(data, "probes")));
-        }
-      }
+  /** Adds probes to a class. The JVM does not know this transformer. */
+  @Override
+  public byte @Nullable [] transform(
+      ClassLoader loader,
+      String name,
+      @Nullable Class<?> redefined,
+      @Nullable ProtectionDomain domain,
+      byte[] original)
+      throws IllegalClassFormatException {
+    byte[] probed = captured.get(0).transform(loader, name, redefined, domain, original);
+    if (probed == null) {
+      return null;
     }
+    try {
+      long id = (Long) classId.invoke(null, (Object) original);
+      return probes.add(id, name, probed, Recorder.isVisibleTo(loader));
+    } catch (ReflectiveOperationException e) {
+      throw foreign(e);
+    }
+  }
+
+  private boolean @Nullable [] probesOf(long id) {
+    synchronized (store) {
+      Object data = entries.get(id);
+      return data == null ? null : (boolean[]) field(data, "probes");
+    }
+  }
+
+  private static LinkageError foreign(ReflectiveOperationException cause) {
+    return new LinkageError("this is not the JaCoCo that PropCov was built for", cause);
   }
 
   private static Object field(Object owner, String name) {
@@ -91,7 +111,7 @@ public final class Jacoco {
       field.setAccessible(true);
       return field.get(owner);
     } catch (ReflectiveOperationException e) {
-      throw new LinkageError("this is not the JaCoCo that PropCov was built for", e);
+      throw foreign(e);
     }
   }
 }

@@ -1,25 +1,129 @@
 package dev.propcov.runner.record;
 
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.IntConsumer;
+import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
-/** The live probes of all classes. Not thread-safe, though any thread may set probes meanwhile. */
+/**
+ * The live probes of all classes. Any thread may set probes at any time.
+ *
+ * <p>Each try ends with a scan. So that its cost does not grow with the project, only the first
+ * classes to load are always scanned. Later ones announce their methods' entries, and are scanned
+ * from then until a later property begins.
+ */
 public final class Probes {
-  private final Jacoco jacoco;
-  private final List<ProbedClass> classes = new ArrayList<>();
+  private final LongFunction<boolean @Nullable []> arrays;
+  private final int alwaysScanned;
+  private final Map<Long, Loaded> byId = new HashMap<>();
+  private final List<Loaded> byNumber = new ArrayList<>();
+  private final List<Loaded> scanned = new ArrayList<>();
 
-  public Probes(Jacoco jacoco) {
-    this.jacoco = jacoco;
+  /** Made once, since a scan may find the heap full. */
+  private final IntConsumer onEntry = this::entered;
+
+  private static final class Loaded {
+    final long id;
+    final String name;
+    int number = -1;
+    boolean isSilent;
+    boolean isScanned;
+
+    /** Null until its code first runs. */
+    @Nullable ProbedClass probed;
+
+    Loaded(long id, String name) {
+      this.id = id;
+      this.name = name;
+    }
+  }
+
+  /** {@code arrays} gives the probes of a class by its id, once its code has run. */
+  Probes(LongFunction<boolean @Nullable []> arrays, int alwaysScanned) {
+    this.arrays = arrays;
+    this.alwaysScanned = alwaysScanned;
+  }
+
+  /** Takes on a class that has been given probes, and returns it as it is to be loaded. */
+  synchronized byte[] add(long id, String name, byte[] bytes, boolean seesRunner) {
+    Loaded loaded = byId.get(id);
+    if (loaded == null) {
+      loaded = new Loaded(id, name);
+      byId.put(id, loaded);
+      if (byId.size() > alwaysScanned && byNumber.size() < Entries.NUMBERS) {
+        loaded.number = byNumber.size();
+        byNumber.add(loaded);
+      }
+    }
+    if (seesRunner && loaded.number >= 0) {
+      try {
+        return Entries.weave(bytes, loaded.number);
+      } catch (IndexOutOfBoundsException tooLarge) {
+        // It is then always scanned.
+      }
+    }
+    loaded.isSilent = true;
+    scan(loaded);
+    return bytes;
+  }
+
+  private void entered(int number) {
+    scan(byNumber.get(number));
+  }
+
+  private void scan(Loaded loaded) {
+    if (!loaded.isScanned) {
+      scanned.add(loaded);
+      loaded.isScanned = true;
+    }
   }
 
   /** Moves the probes that are set. It clears only those that it read as set, so none is lost. */
-  void drainInto(Hits hits, @Nullable Trace trace) {
-    jacoco.addNewClasses(classes);
-    for (ProbedClass probed : classes) {
-      if (!probed.isUntouched()) {
+  synchronized void drainInto(Hits hits, @Nullable Trace trace) {
+    Entries.tell(onEntry);
+    for (int i = 0; i < scanned.size(); i++) {
+      ProbedClass probed = probed(scanned.get(i));
+      if (probed != null && !probed.isUntouched()) {
         hits.takeFrom(probed, trace);
       }
     }
+  }
+
+  private @Nullable ProbedClass probed(Loaded loaded) {
+    boolean[] live = loaded.probed == null ? arrays.apply(loaded.id) : null;
+    if (live != null) {
+      loaded.probed = new ProbedClass(loaded.id, loaded.name, live);
+    }
+    return loaded.probed;
+  }
+
+  /**
+   * Stops scanning the classes that will announce their next entry. One that a thread is in, or
+   * that has probes left, may not.
+   */
+  synchronized void narrow() {
+    if (scanned.size() <= 2 * alwaysScanned) {
+      return;
+    }
+    Entries.reset(onEntry);
+    Set<String> running = new HashSet<>();
+    for (StackTraceElement[] frames : Thread.getAllStackTraces().values()) {
+      for (StackTraceElement frame : frames) {
+        running.add(frame.getClassName().replace('.', '/'));
+      }
+    }
+    for (Loaded loaded : new ArrayList<>(scanned)) {
+      ProbedClass probed = probed(loaded);
+      loaded.isScanned =
+          loaded.isSilent
+              || running.contains(loaded.name)
+              || (probed != null && !probed.isUntouched());
+    }
+    scanned.removeIf(loaded -> !loaded.isScanned);
   }
 }

@@ -35,6 +35,17 @@ public final class Recorder {
 
   private Recorder() {}
 
+  /** Whether a class of this loader can call the runner. */
+  public static boolean isVisibleTo(ClassLoader loader) {
+    ClassLoader ours = Recorder.class.getClassLoader();
+    for (ClassLoader ancestor = loader; ancestor != null; ancestor = ancestor.getParent()) {
+      if (ancestor.equals(ours)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   public static synchronized void listen(Listener given) {
     listener = given;
   }
@@ -49,6 +60,9 @@ public final class Recorder {
    */
   public static synchronized void switchTo(Recording next, @Nullable Tries nextTries) {
     drain();
+    if (probes != null && nextTries != null) {
+      probes.narrow();
+    }
     recording = next;
     tries = nextTries;
     openTries = 0;

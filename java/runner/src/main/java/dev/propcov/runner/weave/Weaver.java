@@ -71,7 +71,7 @@ public final class Weaver implements ClassFileTransformer {
       warn("has no coverage, because JaCoCo cannot add probes to it", name, e);
     }
     try {
-      return seesRecorder(loader) ? weave(name, bytes, inProject) : bytes;
+      return Recorder.isVisibleTo(loader) ? weave(name, bytes, inProject) : bytes;
     } catch (RuntimeException e) {
       warn("may be credited to the wrong phase, because it cannot be changed", name, e);
       return bytes;
@@ -83,17 +83,6 @@ public final class Weaver implements ClassFileTransformer {
       thrown = thrown.getCause();
     }
     warnings.accept(name.replace('/', '.') + " " + what + ": " + thrown.getMessage());
-  }
-
-  /** Whether a class of this loader can call the runner. */
-  public static boolean seesRecorder(ClassLoader loader) {
-    ClassLoader ours = Recorder.class.getClassLoader();
-    for (ClassLoader ancestor = loader; ancestor != null; ancestor = ancestor.getParent()) {
-      if (ancestor.equals(ours)) {
-        return true;
-      }
-    }
-    return false;
   }
 
   private byte[] weave(String owner, byte[] bytes, boolean inProject) {

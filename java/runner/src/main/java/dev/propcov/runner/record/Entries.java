@@ -1,0 +1,93 @@
+package dev.propcov.runner.record;
+
+import java.util.Arrays;
+import java.util.function.IntConsumer;
+import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.ClassVisitor;
+import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.MethodVisitor;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
+
+/** Tells which classes, each by its number, have had a method entered. It allocates nothing. */
+public final class Entries {
+  static final int NUMBERS = 1 << 16;
+
+  /** Of the probes' type, so that no compiler keeps one in a register while probes are set. */
+  private static final boolean[] ENTERED = new boolean[NUMBERS];
+
+  private static final char[] UNTOLD = new char[NUMBERS];
+  private static int untold;
+
+  private Entries() {}
+
+  /** What woven code calls. */
+  public static void enter(int number) {
+    if (!ENTERED[number]) {
+      add(number);
+    }
+  }
+
+  private static synchronized void add(int number) {
+    if (!ENTERED[number]) {
+      UNTOLD[untold++] = (char) number;
+      ENTERED[number] = true;
+    }
+  }
+
+  /** Gives each entered class once, until {@link #reset}. */
+  static synchronized void tell(IntConsumer listener) {
+    for (; untold > 0; untold--) {
+      listener.accept(UNTOLD[untold - 1]);
+    }
+  }
+
+  static synchronized void reset(IntConsumer listener) {
+    tell(listener);
+    Arrays.fill(ENTERED, false);
+  }
+
+  /** Makes each method of a class announce its entry. */
+  static byte[] weave(byte[] bytes, int number) {
+    ClassReader reader = new ClassReader(bytes);
+    ClassWriter writer = new ClassWriter(reader, 0);
+    reader.accept(
+        new ClassVisitor(Opcodes.ASM9, writer) {
+          @Override
+          public MethodVisitor visitMethod(
+              int access,
+              String name,
+              String descriptor,
+              @Nullable String signature,
+              String @Nullable [] exceptions) {
+            return new Entry(
+                super.visitMethod(access, name, descriptor, signature, exceptions), number);
+          }
+        },
+        0);
+    return writer.toByteArray();
+  }
+
+  private static final class Entry extends MethodVisitor {
+    private final int number;
+
+    Entry(MethodVisitor next, int number) {
+      super(Opcodes.ASM9, next);
+      this.number = number;
+    }
+
+    @Override
+    public void visitCode() {
+      super.visitCode();
+      mv.visitLdcInsn(number);
+      mv.visitMethodInsn(
+          Opcodes.INVOKESTATIC, Type.getInternalName(Entries.class), "enter", "(I)V", false);
+    }
+
+    @Override
+    public void visitMaxs(int stack, int locals) {
+      super.visitMaxs(Math.max(stack, 1), locals);
+    }
+  }
+}
