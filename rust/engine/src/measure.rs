@@ -66,7 +66,8 @@ impl Measurement<'_> {
         let runs = self.measure(&setups, kept, &mut stored)?;
         stored.bases.values_mut().for_each(|basis| basis.sum = contents.of_classes(&basis.classes));
         stored.report.phases = self.watch.millis();
-        self.watch.time(Phase::Storing, || stored.save(&runs).and_then(|()| times::update(module, runs.iter())))?;
+        self.watch
+            .time(Phase::Storing, || stored.save(&runs).and_then(|()| times::update(module, self.options, &runs)))?;
         stored.report.phases = self.watch.millis();
         Ok(stored)
     }

@@ -42,8 +42,11 @@ impl Measurement<'_> {
             if properties.is_empty() {
                 continue;
             }
-            let strategy =
-                Strategy { forks: self.forks, last_millis: times::read(self.module), ..self.strategy(setup) };
+            let strategy = Strategy {
+                forks: self.forks,
+                last_millis: times::read(self.module, self.options),
+                ..self.strategy(setup)
+            };
             let work = self.module.work_folder.join(format!("run-{}", number + 1));
             folders::create(&work)?;
             folders::create(&setup.jvm.directory)?;

@@ -1,24 +1,40 @@
-//! How long each of a module's properties took when it last ran, for spreading them over forks.
+//! How long each of a module's properties took when it last ran, for planning its JVMs.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+use propcov_model::Status;
 use propcov_run::Ran;
+use serde::{Deserialize, Serialize};
 
 use crate::error::{OnFile, Result};
+use crate::options::Measuring;
 use crate::request::Module;
+
+#[derive(Default, Serialize, Deserialize)]
+struct Times {
+    /// The options `tries` and `maxRuntime`, without which the times mean nothing.
+    limits: [Option<u32>; 2],
+    millis: BTreeMap<String, u64>,
+}
 
 fn file(module: &Module) -> PathBuf {
     module.result_folder.with_file_name("times.json")
 }
 
-/// Milliseconds by property id. They are only a hint, so a file that cannot be read is as good as none.
-pub(crate) fn read(module: &Module) -> BTreeMap<String, u64> {
-    std::fs::read(file(module)).ok().and_then(|json| serde_json::from_slice(&json).ok()).unwrap_or_default()
+fn limits(options: &Measuring) -> [Option<u32>; 2] {
+    [options.tries, options.pacing.max_runtime]
 }
 
-pub(crate) fn update<'a>(module: &Module, runs: impl Iterator<Item = &'a Ran>) -> Result<()> {
-    let (mut times, file) = (read(module), file(module));
-    times.extend(runs.filter(|ran| ran.body.is_some()).map(|ran| (ran.property.id(), ran.execution.millis)));
+/// Milliseconds by property id. They are only a hint, so a file that cannot be read is as good as none.
+pub(crate) fn read(module: &Module, options: &Measuring) -> BTreeMap<String, u64> {
+    let times = std::fs::read(file(module)).ok().and_then(|json| serde_json::from_slice::<Times>(&json).ok());
+    times.filter(|times| times.limits == limits(options)).unwrap_or_default().millis
+}
+
+pub(crate) fn update(module: &Module, options: &Measuring, runs: &[Ran]) -> Result<()> {
+    let (mut times, file) = (Times { limits: limits(options), millis: read(module, options) }, file(module));
+    let timed = runs.iter().filter(|ran| ran.execution.status != Status::NotRun);
+    times.millis.extend(timed.map(|ran| (ran.property.id(), ran.execution.millis)));
     std::fs::write(&file, serde_json::to_vec(&times).cannot("write", &file)?).cannot("write", &file)
 }

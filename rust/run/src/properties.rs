@@ -61,7 +61,17 @@ pub fn run_properties(
         let needs_platform = |index: &usize| framework::of(&properties[*index]).is_some_and(|it| it.needs_platform);
         let launch = Launch::prepare(host, jvm, platform.filter(|_| runnable.iter().any(needs_platform)), work)?;
         let timeout = strategy.timeout.filter(|seconds| *seconds > 0).map(Duration::from_secs);
-        let forks = Forks { host, jvm, launch, timeout, properties, planned: &planned, progress: &progress, work };
+        let forks = Forks {
+            host,
+            jvm,
+            launch,
+            timeout,
+            properties,
+            planned: &planned,
+            progress: &progress,
+            last_millis: &strategy.last_millis,
+            work,
+        };
         verdicts.extend(forks.run(spread(properties, runnable, strategy), strategy.forks.max(1))?);
     }
 
@@ -87,6 +97,7 @@ struct Forks<'a> {
     properties: &'a [Property],
     planned: &'a [Planned<'a>],
     progress: &'a Progress<'a>,
+    last_millis: &'a BTreeMap<String, u64>,
     work: &'a Path,
 }
 
@@ -138,7 +149,10 @@ impl<'a> Forks<'a> {
             fs::remove_file(file).map_err(Error::at(file))?;
         }
         let (plan, folder) = (Plan::new(self.jvm, &self.launch, planned), self.work.join(format!("fork-{number}")));
-        let fork = Fork::start(self.host, &self.launch, plan, &folder, self.timeout)?;
+        // A property with an obstacle has no time, and will probably take none.
+        let properties = batch.iter().map(|index| &self.properties[*index]).filter(|it| it.obstacle.is_none());
+        let launch = self.launch.tuned(properties.map(|it| self.last_millis.get(&it.id())).sum());
+        let fork = Fork::start(self.host, &launch, plan, &folder, self.timeout)?;
         let mut ledger = Ledger::new(self.jvm, self.properties, &batch, self.progress);
         ledger.planned = self.planned;
         Ok(Running { batch, fork, ledger })

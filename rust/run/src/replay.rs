@@ -21,6 +21,8 @@ const SPARE_MILLIS: u64 = 3000;
 const WHOLE_RUN_FACTOR: u64 = 10;
 /// For what the runner does not time, such as a class's set-up, and for a JVM too ill to end itself.
 const LAST_RESORT: Duration = Duration::from_secs(120);
+/// Most replays stop at an early try, so a step is expected to take this much less than its property's whole run.
+const EARLY_STOP_FACTOR: u64 = 4;
 /// The fewest tries of an unmutated replay.
 const CONTROL_TRIES: u64 = 10;
 
@@ -170,7 +172,9 @@ impl<'a> Replayer<'a> {
         let order = Order { plan: Plan::new(self.jvm, &self.launch, planned.iter().collect()), replays };
         let mut log =
             Log { host: self.host, steps, on_replay, warnings: &mut self.warnings, ended: Vec::new(), open: None };
-        let ending = fork::run(self.host, &self.launch, order, &folder, Some(timeout), &mut log)?;
+        let whole_runs: u64 = steps.iter().map(|step| self.runs[step.property].execution.millis).sum();
+        let launch = self.launch.tuned(Some(whole_runs / EARLY_STOP_FACTOR));
+        let ending = fork::run(self.host, &launch, order, &folder, Some(timeout), &mut log)?;
         let replays = log.close(&ending);
         if replays.is_empty() {
             let cause = fault::diagnose(&ending).cause;

@@ -24,7 +24,11 @@ const SEPARATOR: &str = if cfg!(windows) { ";" } else { ":" };
 /// Windows allows 32,767 characters for a whole command. Class path and module options each get this many.
 const MAX_INLINE: usize = 12_000;
 
+/// A JVM with less work than this ends before its optimizing compiler has repaid the time that it takes from the tests.
+const BRIEF_MILLIS: u64 = 5000;
+
 /// What all forks of a run have in common.
+#[derive(Clone)]
 pub(crate) struct Launch {
     /// Up to the main class.
     template: Command,
@@ -82,6 +86,19 @@ impl Launch {
         environment.insert("JAZZER_FUZZ".to_owned(), None);
         let template = Command { arguments, directory: jvm.directory.clone(), environment, output: PathBuf::new() };
         Ok(Launch { template, jacoco, system_properties })
+    }
+
+    /// For a JVM whose properties are expected to take that long. A build that steers the compilers has its way.
+    pub(crate) fn tuned(&self, millis: Option<u64>) -> Launch {
+        let mut launch = self.clone();
+        let arguments = &mut launch.template.arguments;
+        let steers = |argument: &String| {
+            argument.starts_with("-XX:") && (argument.contains("Tier") || argument.contains("Compil"))
+        };
+        if millis.is_some_and(|millis| millis < BRIEF_MILLIS) && !arguments.iter().any(steers) {
+            arguments.insert(1, "-XX:TieredStopAtLevel=1".to_owned());
+        }
+        launch
     }
 
     pub(crate) fn command(&self, plan: &Path, output: &Path) -> Command {
