@@ -39,7 +39,19 @@ fn call(request: &[u8], callback: &Callback) -> Vec<u8> {
         Ok(Err(Error::Broken(message))) => json!({"error": "broken", "message": message}),
         Err(panic) => json!({"error": "panic", "message": describe(&*panic)}),
     };
+    return_memory();
     answer.to_string().into_bytes()
+}
+
+/// glibc keeps what threads have freed, and the host may be a daemon that lives for hours.
+fn return_memory() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    {
+        unsafe extern "C" {
+            safe fn malloc_trim(pad: usize) -> std::ffi::c_int;
+        }
+        malloc_trim(0);
+    }
 }
 
 fn describe(panic: &(dyn Any + Send)) -> String {

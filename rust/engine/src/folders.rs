@@ -7,7 +7,17 @@ use std::path::{Path, PathBuf};
 
 use crate::error::{OnFile, Result};
 
+const DELETING_THREADS: usize = 8;
+
 pub fn remove(folder: &Path) -> Result<()> {
+    // Some disks take milliseconds over each file, unless they are given several at once.
+    let entries = walkdir::WalkDir::new(folder).follow_root_links(false).min_depth(1).into_iter().flatten();
+    let files: Vec<PathBuf> = entries.filter(|it| it.file_type().is_file()).map(walkdir::DirEntry::into_path).collect();
+    std::thread::scope(|scope| {
+        for share in files.chunks(files.len().div_ceil(DELETING_THREADS).max(DELETING_THREADS)) {
+            scope.spawn(move || share.iter().try_for_each(fs::remove_file));
+        }
+    });
     match fs::remove_dir_all(folder) {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
         result => result.cannot("delete", folder),
@@ -89,6 +99,20 @@ mod tests {
         assert_eq!(files(&folder).collect::<Vec<_>>(), [folder.join("first")]);
         replace(&folder, |new| write(new, "second")).unwrap();
         assert_eq!(files(parent.path()).collect::<Vec<_>>(), [folder.join("second")]);
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn removing_follows_no_link() {
+        let parent = tempfile::tempdir().unwrap();
+        let path = |name| parent.path().join(name);
+        ["sources", "work"].into_iter().for_each(|name| create(&path(name)).unwrap());
+        fs::write(path("sources/A.java"), "").unwrap();
+        for (link, removed) in [("work/link", "work"), ("link", "link")] {
+            std::os::unix::fs::symlink(path("sources"), path(link)).unwrap();
+            remove(&path(removed)).unwrap();
+        }
+        assert_eq!(files(parent.path()).collect::<Vec<_>>(), [path("sources/A.java")]);
     }
 
     #[test]
