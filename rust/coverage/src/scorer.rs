@@ -137,6 +137,7 @@ impl<'p> Scorer<'p> {
         let mut coverage = Coverage {
             analysis: reach.analysis,
             fallback: reach.fallback.clone(),
+            simplification: reach.simplification.map(str::to_owned),
             methods: lines.methods,
             plain_lines: Counter { covered: lines.ran_at_all, missed: counted.total_lines - lines.ran_at_all },
             gaps: gaps::find(territory, &lines.missed, |point| dismissed.contains_key(&point)),

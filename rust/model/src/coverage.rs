@@ -64,6 +64,8 @@ pub struct Coverage {
     pub analysis: Analysis,
     /// Why it fell back, if it did.
     pub fallback: Option<String>,
+    /// What the precise analysis gave up to finish within its budget.
+    pub simplification: Option<String>,
     pub lines: Counter,
     pub branches: Counter,
     pub methods: Counter,

@@ -48,7 +48,11 @@ impl<'p> Analyser<'p> {
         }
         for (failed_attempts, effort) in precise::EFFORTS.into_iter().enumerate().skip(hints.failed_attempts) {
             if let Some(flow) = precise::analyse(self, &harness, hints.surprises, effort) {
-                return Some(Reach { failed_attempts, ..summarise(self.program, &flow, analysis) });
+                return Some(Reach {
+                    failed_attempts,
+                    simplification: effort.simplification,
+                    ..summarise(self.program, &flow, analysis)
+                });
             }
         }
         let millions = precise::EFFORTS.iter().map(|effort| effort.steps).sum::<u64>() / 1_000_000;

@@ -18,6 +18,8 @@ pub struct Reach<'p> {
     pub analysis: Analysis,
     /// Why `analysis` is not the one that was asked for.
     pub fallback: Option<String>,
+    /// What the precise analysis gave up to finish within its budget.
+    pub simplification: Option<&'static str>,
     /// How many attempts of the precise analysis ran out of steps. A second pass need not make them again.
     pub failed_attempts: usize,
     /// The main and test methods that the body reaches. The property's own comes first.
@@ -87,6 +89,7 @@ pub(crate) fn summarise<'p>(program: &'p Program, flow: &Flow<'p>, analysis: Ana
     Reach {
         analysis,
         fallback: None,
+        simplification: None,
         failed_attempts: 0,
         methods,
         initializing: initializing(flow),

@@ -9,9 +9,9 @@
 //!
 //! A class is an internal name, which also matches its subtypes, or a prefix with `*`, which matches the class that
 //! declares the method. A method is a name with any `*`, and optionally the start of its descriptor. Every matching
-//! rule applies, in order; `-effect` takes one back. `let NAME = EFFECTS` names a group of effects, and
-//! `modelled PREFIXES` lists libraries. The fields of [`Effects`] give the words. Without the word `known` a method is
-//! assumed to do all that it could.
+//! rule applies, in order; `-effect` takes one back. `let NAME = EFFECTS` names a group of effects,
+//! `modelled PREFIXES` lists libraries, and `open CLASSES` the types of [`is_open`]. The fields of [`Effects`] give the
+//! words. Without the word `known` a method is assumed to do all that it could.
 
 mod effects;
 
@@ -31,6 +31,7 @@ pub(crate) const READ_HOOKS: [&str; 5] =
 #[derive(Default)]
 struct Models {
     libraries: Vec<&'static str>,
+    open: Vec<&'static str>,
     rules: Vec<Rule>,
 }
 
@@ -47,6 +48,7 @@ static MODELS: LazyLock<Models> = LazyLock::new(|| {
         match line.split_whitespace().collect::<Vec<_>>()[..] {
             [] => {}
             ["modelled", ref prefixes @ ..] => models.libraries.extend(prefixes),
+            ["open", ref classes @ ..] => models.open.extend(classes),
             ["let", name, "=", ref words @ ..] => drop(groups.insert(name, words.to_vec())),
             ref all => {
                 let colon = all.iter().position(|word| *word == ":").expect("a rule has a colon");
@@ -66,6 +68,11 @@ pub(crate) fn is_modelled(program: &Program, class: Sym) -> bool {
         let listed = || MODELS.libraries.iter().any(|prefix| program.text(class).starts_with(prefix));
         found.in_jdk || (!found.in_project() && listed())
     })
+}
+
+/// Whether an unknown value of this type is opaque, as a function is, and not each of the project's subtypes.
+pub(crate) fn is_open(class: &str) -> bool {
+    MODELS.open.contains(&class)
 }
 
 /// What `method` does when `class` is its receiver's class, or for a static method its own.

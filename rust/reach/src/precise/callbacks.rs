@@ -68,7 +68,7 @@ impl<'p> Solver<'_, 'p> {
     }
 
     fn overridden(&mut self, handed @ Handed { class, view, all_abstract, downcast }: Handed<'p>) -> Rc<[&'p Method]> {
-        if let Some(known) = self.callbacks.get(&handed) {
+        if let Some(known) = self.memo.callbacks.get(&handed) {
             return Rc::clone(known);
         }
         // What a class inherits from `AbstractList` calls `get`, though it is taken as a mere `Iterable`.
@@ -99,7 +99,7 @@ impl<'p> Solver<'_, 'p> {
                 }
             }
         }
-        Rc::clone(self.callbacks.entry(handed).or_insert(methods.into()))
+        Rc::clone(self.memo.callbacks.entry(handed).or_insert(methods.into()))
     }
 
     fn call_back_method(

@@ -43,7 +43,7 @@ impl Manner {
 
 impl<'p> Solver<'_, 'p> {
     pub(super) fn resolve_method(&mut self, member: Member) -> Option<&'p Method> {
-        *self.resolved_methods.entry(member).or_insert_with(|| self.program.resolve_method(member))
+        *self.memo.resolved_methods.entry(member).or_insert_with(|| self.program.resolve_method(member))
     }
 
     pub(super) fn invoke(&mut self, frame: &mut Frame, dispatch: Dispatch, member: Member) -> Option<()> {
@@ -267,7 +267,7 @@ impl<'p> Solver<'_, 'p> {
     }
 
     pub(super) fn targets(&mut self, receivers: Value, method: &'p Method) -> Targets<'p> {
-        if let Some(known) = self.targets.get(&(receivers, method)) {
+        if let Some(known) = self.memo.targets.get(&(receivers, method)) {
             return Rc::clone(known);
         }
         let mut groups: Vec<(Target, Vec<Obj>)> = Vec::new();
@@ -280,16 +280,16 @@ impl<'p> Solver<'_, 'p> {
             groups[position].1.push(obj);
         }
         let groups: Targets = groups.into_iter().map(|(target, objects)| (target, self.values.set(objects))).collect();
-        self.targets.insert((receivers, method), Rc::clone(&groups));
+        self.memo.targets.insert((receivers, method), Rc::clone(&groups));
         groups
     }
 
     fn target(&mut self, obj: Obj, method: &'p Method) -> Option<Target<'p>> {
-        if let Some(known) = self.target_of.get(&(obj, method)) {
+        if let Some(known) = self.memo.target_of.get(&(obj, method)) {
             return *known;
         }
         let target = self.find_target(obj, method);
-        self.target_of.insert((obj, method), target);
+        self.memo.target_of.insert((obj, method), target);
         target
     }
 

@@ -87,7 +87,7 @@ impl<'p> Solver<'_, 'p> {
     }
 
     pub(super) fn sort(&mut self, value: Value, class: Sym) -> Sorted {
-        if let Some(known) = self.sorted.get(&(value, class)) {
+        if let Some(known) = self.memo.sorted.get(&(value, class)) {
             return *known;
         }
         let (objects, mut opaque) = (self.values.objects(value), false);
@@ -105,7 +105,7 @@ impl<'p> Solver<'_, 'p> {
         let [fitting, others] =
             [fitting, others].map(|part| if part.len() == objects.len() { value } else { self.values.set(part) });
         let sorted = Sorted { fitting, opaque, others };
-        self.sorted.insert((value, class), sorted);
+        self.memo.sorted.insert((value, class), sorted);
         sorted
     }
 

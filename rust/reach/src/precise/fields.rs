@@ -41,7 +41,7 @@ impl<'p> Solver<'_, 'p> {
     }
 
     fn resolve_field(&mut self, member: Member) -> Option<&'p Field> {
-        let field = *self.resolved_fields.entry(member).or_insert_with(|| self.program.resolve_field(member));
+        let field = *self.memo.resolved_fields.entry(member).or_insert_with(|| self.program.resolve_field(member));
         if field.is_none() {
             self.initialize(member.class);
         }
@@ -193,7 +193,7 @@ impl<'p> Solver<'_, 'p> {
             }
         }
         for ty in unknown_owners {
-            let closed = self.field_types.get(&(ty, field)).copied().unwrap_or_else(|| {
+            let closed = self.memo.field_types.get(&(ty, field)).copied().unwrap_or_else(|| {
                 let owner = ty.map_or(Type::raw(field.class), |ty| (*self.values.ty(ty)).clone());
                 let closed = self.values.type_id(&types::closed_in(
                     self.program,
@@ -201,7 +201,7 @@ impl<'p> Solver<'_, 'p> {
                     &owner,
                     field.class,
                 ));
-                self.field_types.insert((ty, field), closed);
+                self.memo.field_types.insert((ty, field), closed);
                 closed
             });
             all.push(self.unknown_or_null(&self.values.ty(closed)));

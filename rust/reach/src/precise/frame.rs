@@ -76,13 +76,13 @@ impl Frame {
 impl<'p> Solver<'_, 'p> {
     /// The instance fields that analysed classes give a class.
     pub(super) fn fields_of(&mut self, class: &'p Class) -> Rc<[&'p Field]> {
-        if let Some(fields) = self.fields.get(class) {
+        if let Some(fields) = self.memo.fields.get(class) {
             return Rc::clone(fields);
         }
         let analysed: Vec<&Class> = self.program.superclasses(class).filter(|class| !self.is_modelled(class)).collect();
         let fields: Rc<[&Field]> =
             analysed.iter().flat_map(|class| &class.fields).filter(|field| !field.access.is_static()).collect();
-        self.fields.insert(class, Rc::clone(&fields));
+        self.memo.fields.insert(class, Rc::clone(&fields));
         fields
     }
 

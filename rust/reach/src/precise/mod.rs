@@ -21,6 +21,7 @@ mod hooks;
 mod interpret;
 mod intrinsics;
 mod ints;
+mod memo;
 mod mocks;
 mod parametric;
 mod reflection;
@@ -49,6 +50,8 @@ pub(crate) struct Effort {
     tells_sites_apart: bool,
     /// Steps, not time, so that the result is the same on every machine.
     pub(crate) steps: u64,
+    /// What it gives up, as a clause for the report.
+    pub(crate) simplification: Option<&'static str>,
 }
 
 const FINE: Effort = Effort {
@@ -58,6 +61,7 @@ const FINE: Effort = Effort {
     reads_libraries: true,
     tells_sites_apart: true,
     steps: 600_000,
+    simplification: None,
 };
 const FEW_CONTEXTS: Effort = Effort {
     copies_for_calls: 1,
@@ -65,6 +69,7 @@ const FEW_CONTEXTS: Effort = Effort {
     receivers_apart: 2,
     reads_libraries: false,
     steps: 2_000_000,
+    simplification: Some("libraries were modelled by their signatures, and few calls were told apart"),
     ..FINE
 };
 
@@ -72,7 +77,12 @@ const FEW_CONTEXTS: Effort = Effort {
 /// one can cost more than all the project's code; on such code, more contexts change few lines.
 pub(crate) const EFFORTS: [Effort; 4] = [
     FINE,
-    Effort { reads_libraries: false, steps: 400_000, ..FINE },
+    Effort {
+        reads_libraries: false,
+        steps: 400_000,
+        simplification: Some("libraries were modelled by their signatures"),
+        ..FINE
+    },
     FEW_CONTEXTS,
     Effort {
         copies_for_calls: 0,
@@ -80,6 +90,7 @@ pub(crate) const EFFORTS: [Effort; 4] = [
         receivers_apart: 1,
         tells_sites_apart: false,
         steps: 5_000_000,
+        simplification: Some("libraries were modelled by their signatures, and no calls or objects were told apart"),
         ..FEW_CONTEXTS
     },
 ];

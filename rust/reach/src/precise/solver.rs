@@ -10,14 +10,12 @@ use propcov_classfile::{Class, Code, Field, Method, Op, Program, Sym};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Effort;
-use super::callbacks::Handed;
-use super::calls::{Target, Targets};
-use super::casts::Sorted;
 use super::contexts::Contexts;
 use super::entry::Entry;
 use super::frame::Frame;
 use super::heap::{Cell, CellId, CellState, Drain};
-use super::values::{Obj, TypeId, Value, Values};
+use super::memo::Memo;
+use super::values::{Obj, Value, Values};
 use crate::Analyser;
 use crate::flow::{Activation, Edge};
 use crate::models::{self, Effects};
@@ -123,18 +121,7 @@ pub(super) struct Solver<'a, 'p> {
     pub(super) initializers: Vec<usize>,
     pub(super) missing: Vec<Sym>,
 
-    layouts: FxHashMap<&'p Method, Rc<Layout>>,
-    modelled: FxHashMap<&'p Class, bool>,
-    effects: FxHashMap<(Sym, &'p Method), Arc<Effects>>,
-    pub(super) fields: FxHashMap<&'p Class, Rc<[&'p Field]>>,
-    pub(super) resolved_methods: FxHashMap<propcov_classfile::Member, Option<&'p Method>>,
-    pub(super) resolved_fields: FxHashMap<propcov_classfile::Member, Option<&'p Field>>,
-    pub(super) targets: FxHashMap<(Value, &'p Method), Targets<'p>>,
-    pub(super) target_of: FxHashMap<(Obj, &'p Method), Option<Target<'p>>>,
-    pub(super) sorted: FxHashMap<(Value, Sym), Sorted>,
-    pub(super) unknowns: FxHashMap<(TypeId, bool), Value>,
-    pub(super) field_types: FxHashMap<(Option<TypeId>, &'p Field), TypeId>,
-    pub(super) callbacks: FxHashMap<Handed<'p>, Rc<[&'p Method]>>,
+    pub(super) memo: Memo<'p>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -205,18 +192,7 @@ impl<'a, 'p> Solver<'a, 'p> {
             operands: FxHashMap::default(),
             initializers: Vec::new(),
             missing: Vec::new(),
-            layouts: FxHashMap::default(),
-            modelled: FxHashMap::default(),
-            effects: FxHashMap::default(),
-            fields: FxHashMap::default(),
-            resolved_methods: FxHashMap::default(),
-            resolved_fields: FxHashMap::default(),
-            targets: FxHashMap::default(),
-            target_of: FxHashMap::default(),
-            sorted: FxHashMap::default(),
-            unknowns: FxHashMap::default(),
-            field_types: FxHashMap::default(),
-            callbacks: FxHashMap::default(),
+            memo: Memo::default(),
         };
         solver.new_instance(None);
         solver
@@ -283,7 +259,7 @@ impl<'a, 'p> Solver<'a, 'p> {
         let instance = InstanceId(self.instances.len() as u32);
         let layout = method.and_then(|method| {
             let code = method.code.as_ref()?;
-            Some(Rc::clone(self.layouts.entry(method).or_insert_with(|| Rc::new(Layout::of(code)))))
+            Some(Rc::clone(self.memo.layouts.entry(method).or_insert_with(|| Rc::new(Layout::of(code)))))
         });
         let (layout, first_block) = (layout.unwrap_or_default(), self.blocks.len() as u32);
         self.values.steps += layout.starts.len() as u64;
@@ -371,7 +347,7 @@ impl<'a, 'p> Solver<'a, 'p> {
 
     pub(super) fn is_modelled(&mut self, class: &'p Class) -> bool {
         let skips = !self.effort.reads_libraries && !class.in_project();
-        *self.modelled.entry(class).or_insert_with(|| skips || models::is_modelled(self.program, class.name))
+        *self.memo.modelled.entry(class).or_insert_with(|| skips || models::is_modelled(self.program, class.name))
     }
 
     pub(super) fn is_analysed(&mut self, method: &'p Method) -> bool {
@@ -379,6 +355,6 @@ impl<'a, 'p> Solver<'a, 'p> {
     }
 
     pub(super) fn effects(&mut self, class: Sym, method: &'p Method) -> Arc<Effects> {
-        Arc::clone(self.effects.entry((class, method)).or_insert_with(|| self.analyser.effects(class, method)))
+        Arc::clone(self.memo.effects.entry((class, method)).or_insert_with(|| self.analyser.effects(class, method)))
     }
 }

@@ -9,7 +9,7 @@ use super::heap::{Cell, Drain};
 use super::ints::Ints;
 use super::solver::Solver;
 use super::values::{Obj, Object, Value};
-use crate::types;
+use crate::{models, types};
 
 impl<'p> Solver<'_, 'p> {
     /// Any value of a type without variables, other than null.
@@ -45,9 +45,9 @@ impl<'p> Solver<'_, 'p> {
             return self.enum_constants(class);
         }
         let key = (self.values.type_id(ty), with_subtypes);
-        let fixed = self.unknowns.get(&key).copied().unwrap_or_else(|| {
+        let fixed = self.memo.unknowns.get(&key).copied().unwrap_or_else(|| {
             let fixed = self.instances_of(ty, class, with_subtypes);
-            self.unknowns.insert(key, fixed);
+            self.memo.unknowns.insert(key, fixed);
             fixed
         });
         let mut all = vec![fixed];
@@ -61,12 +61,11 @@ impl<'p> Solver<'_, 'p> {
         self.values.union_all(all)
     }
 
-    /// Kotlin makes every suspending lambda a `Continuation`, so that type is as open as a function's.
     fn lists_subtypes(&self, class: &Class, with_subtypes: bool) -> bool {
         let is_open = || {
             class.name == Sym::OBJECT
                 || self.analyser.is_function(class)
-                || self.program.text(class.name) == "kotlin/coroutines/Continuation"
+                || models::is_open(self.program.text(class.name))
         };
         class.in_project() || (with_subtypes && !is_open())
     }

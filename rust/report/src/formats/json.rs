@@ -86,6 +86,8 @@ struct Summary<'a> {
     analysis: propcov_model::Analysis,
     #[serde(skip_serializing_if = "Option::is_none")]
     fallback: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    simplification: Option<&'a str>,
     lines: Counter,
     branches: Counter,
     methods: Counter,
@@ -202,6 +204,7 @@ fn summary<'a>(entry: &'a Entry) -> Summary<'a> {
         millis: execution.millis,
         analysis: coverage.analysis,
         fallback: coverage.fallback.as_deref(),
+        simplification: coverage.simplification.as_deref(),
         lines: coverage.lines,
         branches: coverage.branches,
         methods: coverage.methods,
