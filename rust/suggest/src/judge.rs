@@ -115,10 +115,14 @@ fn fault(result: &PropertyResult, code: &Code) -> Option<Refusal> {
     };
     let names = result.property.entrances().into_iter().next().map(|body| body.inputs).unwrap_or_default();
     let named = |(at, value): (usize, &String)| names.get(at).map_or(value.clone(), |name| format!("{name} = {value}"));
+    let class = thrown(cause).filter(|_| what.contains("throw")).map(|it| format!(" {}", simple_name(it)));
+    // After a crash or a time-out, the trace is a thread's and does not say what happened.
+    let evidence =
+        if execution.status == Status::Failed || trace == cause { trace } else { &format!("{cause}\n{trace}") };
     Some(Refusal {
         counterexample: execution.counterexample.as_ref().map(|values| values.iter().enumerate().map(named).collect()),
         seed: execution.seed.clone(),
-        ..Refusal::new(kind, format!("{name} {what}")).with(own_frames(trace))
+        ..Refusal::new(kind, format!("{name} {what}{}", class.unwrap_or_default())).with(own_frames(evidence))
     })
 }
 

@@ -127,7 +127,7 @@ impl Brief<'_> {
                 facts.push(format!("An input that gets past {}:{}: {}.", place.file, place.line, input.summary));
                 facts.push(format!("  As arguments of {name}: {}", input.arguments.join(", ")));
                 let failure = input.failure.as_ref().and_then(|failure| failure.lines().next());
-                facts.extend(failure.map(|it| format!("  The property fails on it, so do not avoid it: {it}")));
+                facts.extend(failure.map(|it| format!("  The property fails on it: {it}. Keep such inputs unless the code is plainly not meant for them.")));
             }
         }
         facts.push(format!("Check at least what {name} checks, on inputs that get past that line."));

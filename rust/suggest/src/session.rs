@@ -1,5 +1,5 @@
 //! One run: for each target a prompt, a verdict on the answer, and a bounded number of repairs.
-//! What was proved before an error is still kept, and `report.json` is written however the run ends.
+//! What was proved before an error is still kept, and `report.json` then names the error.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};

@@ -257,7 +257,9 @@ impl Trial<'_> {
         let append = || {
             let mut log = File::options().create(true).append(true).open(self.log)?;
             writeln!(log, "==== {title}")?;
-            for file in folders::files(work).filter(|file| file.ends_with("output.log")) {
+            let mut files: Vec<PathBuf> = folders::files(work).filter(|file| file.ends_with("output.log")).collect();
+            files.sort_by_cached_key(|file| file.metadata().and_then(|it| it.modified()).ok());
+            for file in files {
                 std::io::copy(&mut File::open(file)?, &mut log)?;
             }
             log.write_all(verdicts.as_bytes())

@@ -9,6 +9,7 @@
           <goal>explore</goal>
           <goal>matrix</goal>
           <goal>report</goal>
+          <goal>suggest</goal>
           <goal>test</goal>
         </goals>
       </pluginExecutionFilter>
