@@ -37,9 +37,9 @@ pub fn footprint(
     let mut executed = FxHashSet::default();
     for method in recording.read(program, maps)?.iter().flat_map(|phase| &phase.order) {
         named.method(method);
-        executed.extend(program.class(method.class));
+        executed.insert(method.class);
     }
-    executed.into_iter().for_each(|class| named.shape(class));
+    executed.into_iter().filter_map(|name| program.class(name)).for_each(|class| named.shape(class));
     let reached =
         result.coverage.graph.nodes.iter().filter_map(|node| program.class_named(node.method.split_once('#')?.0));
     named.classes.extend(reached.map(|class| class.name));
