@@ -288,6 +288,8 @@ mod tests {
             clean
         );
         assert_eq!(parse(CLEAN.replace("a.jar", "[a.jar]  # one").replace("60", "'60'")), clean);
+        let bracketed = CLEAN.replace("a.jar", "[\n  a.jar\n]").replace("Git\n", "Git\n  env: {\n  }\n");
+        assert_eq!(parse(bracketed).to_yaml(), clean.to_yaml());
         let tagged = format!("!!edu.uic.bitslab.propcov.core.config.YAMLConfig\n{CLEAN}subProject: null\n---\n");
         assert_eq!(parse(tagged).to_yaml(), clean.to_yaml());
     }
@@ -312,6 +314,7 @@ mod tests {
             ("buildSUT", "buildSut", 9, "did you mean `buildSUT`?"),
             ("entryPoint", "endPoint", 11, "did you mean `entryPoint`?"),
             ("60", "1m", 9, "whole seconds"),
+            ("mainJar: ", "mainJar:\u{a0}", 7, "no-break space"),
             ("version: 1", "version: 2", 1, "only 1 is read"),
             ("mainJar", "name", 7, "also on line 2"),
             ("  extensionClass", "\textensionClass", 4, "indent with spaces"),

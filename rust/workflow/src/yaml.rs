@@ -55,6 +55,12 @@ pub(crate) fn parse(bytes: &[u8]) -> Result<Node, Fault> {
             "this is not UTF-8\nhelp: save the file as UTF-8".to_owned(),
         ));
     }
+    if let Some(at) = text.lines().position(|line| line.starts_with('\u{a0}') || line.contains(":\u{a0}")) {
+        return Err((at + 1, "YAML does not take a no-break space for a space\nhelp: type an ordinary one".to_owned()));
+    }
+    // The original's library writes and reads a closing bracket right under its key, where YAML wants it indented.
+    let indent = |line: &str| if matches!(line.trim(), "}" | "]") { " ".repeat(MAX_DEPTH * 4) } else { String::new() };
+    let text: String = text.split_inclusive('\n').map(|line| indent(line) + line).collect();
     let mut reader = Reader { parser: Parser::new_from_str(&text), anchors: BTreeMap::new() };
     let mut root = Node { line: 1, value: Rc::new(Value::Null) };
     loop {
