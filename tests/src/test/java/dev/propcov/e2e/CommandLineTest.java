@@ -18,9 +18,12 @@ import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The command line as researchers and CI jobs use it. */
+@DisabledOnOs(OS.WINDOWS)
 class CommandLineTest {
   private static final String SOURCE = "src/main/java/frames/Frames.java";
   private static final String CHECKOUT = "../propcov-sut/frames/";

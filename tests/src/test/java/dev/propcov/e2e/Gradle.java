@@ -25,13 +25,24 @@ final class Gradle implements AfterAllCallback {
   private static @Nullable String executable = System.getenv("PROPCOV_GRADLE");
 
   static Build run(Project project, String... arguments) throws IOException, InterruptedException {
+    List<String> command = inSharedDaemon();
+    command.addAll(asList("--console=plain", "--configuration-cache"));
+    command.addAll(asList(arguments));
+    return project.start(command.toArray(new String[0]));
+  }
+
+  /** Gives the project a wrapper, which uses the same daemon. */
+  static void wrap(Project project) throws IOException, InterruptedException {
+    project.write("gradlew", "exec '" + String.join("' '", inSharedDaemon()) + "' \"$@\"\n");
+  }
+
+  private static List<String> inSharedDaemon() throws IOException, InterruptedException {
     List<String> command = command();
-    command.addAll(asList("--console=plain", "--configuration-cache", "--warning-mode=fail"));
+    command.add("--warning-mode=fail");
     command.add("-Dorg.gradle.jvmargs=-Xmx1g -XX:TieredStopAtLevel=1");
     command.add("-Dorg.gradle.daemon.idletimeout=120000");
     command.add("-Dmaven.repo.local=" + Project.REPOSITORY);
-    command.addAll(asList(arguments));
-    return project.start(command.toArray(new String[0]));
+    return command;
   }
 
   static Report report(Project project) throws IOException {

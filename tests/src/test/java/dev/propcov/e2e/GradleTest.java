@@ -27,6 +27,24 @@ class GradleTest {
   @TempDir Path temporary;
 
   @Test
+  @DisabledOnOs(OS.WINDOWS)
+  void theCommandLineBuildsAndMergesThroughTheWrapper() throws Exception {
+    Project project = Project.copy("frames", temporary);
+    Gradle.wrap(project);
+    Files.delete(project.path("pom.xml"));
+    CommandLine.run(project, 0, "-Dpropcov.tries=50", "-Dpropcov.seed=42", "report");
+    Files.move(project.path("build/propcov"), project.path("shard"));
+    CommandLine.run(project, 0, "merge", "shard").says("FramesTest#roundTrips");
+    Marks.assertHold(project.root, Gradle.report(project));
+
+    String gradle = "-DPropCov.BuildSystem.ExtensionClass=Gradle";
+    String[] flags = {"-DPropCov.LocalDirectory=.", "-DPropCov.MainJar=libs/frames.jar"};
+    CommandLine.run(project, 0, gradle, flags[0], flags[1], "-Dpropcov.tries=9", "runmanual")
+        .says("roundTrips passed (9 tries", "Coverage Summary Report Written to")
+        .doesNotSay("does not exist");
+  }
+
+  @Test
   void givesMavensResultsForABuildThatIsUnchanged() throws Exception {
     Project project = Project.copy("frames", temporary);
     String[] report = {INIT, "propcovReport", "-Ppropcov.tries=50", "-Ppropcov.seed=42"};
