@@ -45,6 +45,27 @@ class GradleTest {
   }
 
   @Test
+  void addsTheProvedTestOfAnEndpoint() throws Exception {
+    Project project = Project.copy("postage", temporary);
+    String answer = project.read("answers/5-repaired.txt");
+    try (ChatServer server = new ChatServer()) {
+      server.answers("package rates; class Zones {}", "stop").answers(answer, "stop");
+      project.edit(
+          "build.gradle",
+          "llm.replay = 'answers'",
+          "llm { url = '" + server.url() + "'; model = 'tiny' }");
+      Gradle.run(project, "propcovSuggest", "-Ppropcov.target=Zones", "-Ppropcov.apply=true")
+          .succeeds();
+      assertEquals("Bearer " + SuggestTest.KEY, server.requests.get(0).getString("authorization"));
+    }
+    assertEquals(answer, project.read("rates/src/test/java/rates/ZonesPropertyTest.java"));
+    SuggestTest.assertKeyIsNowhere(project);
+    assertEquals(
+        "rates.Zones accepted: name-taken accepted",
+        SuggestTest.outcomes(project, "build/propcov/suggest/0001/"));
+  }
+
+  @Test
   void givesMavensResultsForABuildThatIsUnchanged() throws Exception {
     Project project = Project.copy("frames", temporary);
     String[] report = {INIT, "propcovReport", "-Ppropcov.tries=50", "-Ppropcov.seed=42"};
