@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use propcov_model::Status;
+use propcov_model::{Execution, Property, Status};
 
 use crate::fingerprint::Contents;
 use crate::store::{Recorded, Stored};
@@ -19,10 +19,14 @@ pub(crate) fn unchanged(
     }
     let holds = |(id, run): &(String, Recorded)| {
         let execution = &run.ran.execution;
-        let seeds = replayed_seeds.get(id).zip(execution.seed.as_ref());
         !matches!(execution.status, Status::TimedOut | Status::Crashed)
-            && seeds.is_none_or(|(wanted, used)| wanted == used)
+            && has_seed(&run.ran.property, execution, replayed_seeds)
             && earlier.bases.get(id).is_some_and(|basis| contents.of_classes(&basis.classes) == basis.sum)
     };
     earlier.runs().map(|run| (run.ran.property.id(), run)).filter(holds).collect()
+}
+
+/// False only if the run had another seed than the one that is to be replayed.
+pub(crate) fn has_seed(property: &Property, execution: &Execution, replayed_seeds: &BTreeMap<String, String>) -> bool {
+    replayed_seeds.get(&property.id()).zip(execution.seed.as_ref()).is_none_or(|(wanted, used)| wanted == used)
 }

@@ -13,6 +13,8 @@ mod gather;
 mod goal;
 mod incremental;
 mod instrumented;
+mod json;
+mod jvms;
 mod matrix;
 mod measure;
 mod merge;

@@ -1,27 +1,28 @@
 //! Measures one module: finds its properties, runs them while the analysis goes on, scores and stores them.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Path, PathBuf};
+use std::collections::BTreeMap;
+use std::path::Path;
 use std::time::Duration;
 
-use propcov_classfile::{ClassPath, Entry, Program};
+use propcov_classfile::Program;
 use propcov_explore::Explorer;
-use propcov_model::{Origin, Phase, Property, PropertyResult};
+use propcov_model::{Phase, Property, PropertyResult};
 use propcov_mutate::Mutator;
 use propcov_run::{Host, Level, Ran};
 use rayon::ThreadPool;
 
-use crate::error::{Error, OnFile, Result};
+use crate::error::{Error, Result};
 use crate::explore::explore;
 use crate::filter::Candidate;
 use crate::fingerprint::Contents;
+use crate::jvms::{class_path, prepare, test_classes};
 use crate::options::Measuring;
 use crate::request::Module;
 use crate::setup::Setup;
 use crate::stopwatch::Stopwatch;
 use crate::store::{Basis, Recorded, Scoring, Stored};
 use crate::verdict::is_unsuccessful;
-use crate::{folders, incremental, instrumented, scoring, times};
+use crate::{incremental, scoring, times};
 
 pub(crate) struct Measurement<'a> {
     pub host: &'a dyn Host,
@@ -93,10 +94,9 @@ impl Measurement<'_> {
     /// A result with a failure is never taken whole: its cause may lie outside what the fingerprint sees.
     fn is_up_to_date(&self, earlier: &Stored, fingerprint: &str) -> bool {
         let holds = |result: &PropertyResult| {
-            let seeds = self.replayed_seeds.get(&result.property.id()).zip(result.execution.seed.as_ref());
             !is_unsuccessful(result)
                 && (result.mutation.is_some() || !self.mutates)
-                && seeds.is_none_or(|(wanted, used)| wanted == used)
+                && incremental::has_seed(&result.property, &result.execution, &self.replayed_seeds)
         };
         (self.reuse || (self.build.is_none() && self.search_budget.is_none()))
             && earlier.fingerprint == fingerprint
@@ -105,7 +105,7 @@ impl Measurement<'_> {
 
     /// `kept` are runs, by property id, that need no repeating.
     fn measure(&self, setups: &[Setup], kept: BTreeMap<String, Recorded>, stored: &mut Stored) -> Result<Vec<Ran>> {
-        let test_classes = distinct(setups.iter().flat_map(|setup| &setup.jvm.test_classes));
+        let test_classes = test_classes(setups);
         if !test_classes.iter().any(|entry| entry.exists()) {
             return Ok(Vec::new());
         }
@@ -176,44 +176,4 @@ impl Measurement<'_> {
         }
         properties
     }
-}
-
-/// Empties the work folder, and completes the JVMs' settings.
-pub(crate) fn prepare(module: &Module, setups: &mut [Setup]) -> Result<()> {
-    folders::create_empty(&module.work_folder)?;
-    let mut jvms: Vec<_> = setups.iter_mut().map(|setup| &mut setup.jvm).collect();
-    instrumented::substitute(module, &module.work_folder.join("originals"), &mut jvms)?;
-    for jvm in jvms {
-        jvm.release = propcov_run::java_release(&java_home(&jvm.java)?).map_err(Error::broken)?;
-    }
-    Ok(())
-}
-
-/// One for all set-ups, on the first one's JDK.
-pub(crate) fn class_path(module: &Module, setups: &[Setup]) -> Result<ClassPath> {
-    let jvms = || setups.iter().map(|setup| &setup.jvm);
-    let entry = |path: PathBuf| {
-        let origin = if jvms().any(|jvm| jvm.main_classes.contains(&path) || jvm.sibling_classes.contains(&path)) {
-            Origin::Main
-        } else if jvms().any(|jvm| jvm.test_classes.contains(&path)) {
-            Origin::Test
-        } else {
-            module.sibling_origin(&path)
-        };
-        Entry { path, origin }
-    };
-    let entries = distinct(jvms().flat_map(|jvm| &jvm.class_path)).into_iter().map(entry).collect();
-    Ok(ClassPath { entries, java_home: java_home(&setups[0].jvm.java)?, release: setups[0].jvm.release })
-}
-
-fn distinct<'a>(paths: impl Iterator<Item = &'a PathBuf>) -> Vec<PathBuf> {
-    let mut seen = BTreeSet::new();
-    paths.filter(|path| seen.insert(*path)).cloned().collect()
-}
-
-/// Through links such as `/usr/bin/java`. Windows builds may leave out the `.exe`.
-fn java_home(java: &Path) -> Result<PathBuf> {
-    let real = java.canonicalize().or_else(|_| java.with_extension("exe").canonicalize());
-    let real = real.cannot("find the tests' JVM", java)?;
-    Ok(real.ancestors().nth(2).unwrap_or(&real).to_owned())
 }

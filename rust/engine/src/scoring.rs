@@ -14,7 +14,8 @@ use rayon::prelude::*;
 use crate::error::{Error, Result};
 use crate::fingerprint::Contents;
 use crate::gather;
-use crate::measure::{Measurement, class_path, prepare};
+use crate::jvms::{class_path, prepare};
+use crate::measure::Measurement;
 use crate::setup::Setup;
 use crate::store::{Recorded, Scoring, Stored};
 

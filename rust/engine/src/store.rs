@@ -6,12 +6,11 @@ use std::path::{Path, PathBuf};
 
 use propcov_model::{Analysis, Property, PropertyResult, Report};
 use propcov_run::Ran;
-use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, OnFile, Result};
-use crate::folders;
 use crate::shard::Shard;
+use crate::{folders, json};
 
 const FORMAT: u32 = 1;
 pub(crate) const RESULT: &str = "result.json";
@@ -95,9 +94,7 @@ impl Stored {
                     }
                 }
             }
-            let file = folder.join(RESULT);
-            let json = serde_json::to_vec(&Envelope { format: FORMAT, result: self }).cannot("write", &file)?;
-            std::fs::write(&file, json).cannot("write", &file)
+            json::write(&folder.join(RESULT), &Envelope { format: FORMAT, result: self })
         })
     }
 
@@ -107,16 +104,11 @@ impl Stored {
         if !file.exists() {
             return Ok(None);
         }
-        let json = std::fs::read(&file).cannot("read", &file)?;
+        let bytes = std::fs::read(&file).cannot("read", &file)?;
         let unusable = |why: String| {
             Error::Broken(format!("cannot use the result in {}: {why}\nhelp: run its properties again", file.display()))
         };
-        let Envelope::<IgnoredAny> { format, .. } =
-            serde_json::from_slice(&json).map_err(|error| unusable(error.to_string()))?;
-        if format != FORMAT {
-            return Err(unusable(format!("it has format {format}, and this version reads format {FORMAT}")));
-        }
-        let Envelope { result, .. } = serde_json::from_slice(&json).map_err(|error| unusable(error.to_string()))?;
+        let Envelope { result, .. } = json::parse(&bytes, FORMAT).map_err(unusable)?;
         Ok(Some(Stored { folder: folder.to_owned(), ..result }))
     }
 

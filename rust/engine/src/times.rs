@@ -7,7 +7,8 @@ use propcov_model::Status;
 use propcov_run::Ran;
 use serde::{Deserialize, Serialize};
 
-use crate::error::{OnFile, Result};
+use crate::error::Result;
+use crate::json;
 use crate::options::Measuring;
 use crate::request::Module;
 
@@ -33,8 +34,8 @@ pub(crate) fn read(module: &Module, options: &Measuring) -> BTreeMap<String, u64
 }
 
 pub(crate) fn update(module: &Module, options: &Measuring, runs: &[Ran]) -> Result<()> {
-    let (mut times, file) = (Times { limits: limits(options), millis: read(module, options) }, file(module));
+    let mut times = Times { limits: limits(options), millis: read(module, options) };
     let timed = runs.iter().filter(|ran| ran.execution.status != Status::NotRun);
     times.millis.extend(timed.map(|ran| (ran.property.id(), ran.execution.millis)));
-    std::fs::write(&file, serde_json::to_vec(&times).cannot("write", &file)?).cannot("write", &file)
+    json::write(&file(module), &times)
 }

@@ -12,14 +12,14 @@ use propcov_run::{Host, Level, Rows};
 use serde::{Deserialize, Serialize};
 pub(crate) use table::Table;
 
-use crate::error::{Error, OnFile, Result};
+use crate::error::{Error, Result};
 use crate::fingerprint::Contents;
-use crate::folders;
-use crate::measure::prepare;
+use crate::jvms::prepare;
 use crate::options::{Measuring, Options};
 use crate::request::Module;
 use crate::setup::Setup;
 use crate::store::Stored;
+use crate::{folders, json};
 
 const FORMAT: u32 = 1;
 const ROWS: &str = "rows.json";
@@ -69,10 +69,7 @@ impl Part {
         let counted = rows.sites.iter().map(|site| filter.admits(&site.class)).collect();
         let module_name = module.name.clone();
         let part = Part { format: FORMAT, module: module_name, classes, cont_cov: options.cont_cov, counted, rows };
-        folders::replace(&folder_beside(&module.result_folder), |folder| {
-            let file = folder.join(ROWS);
-            std::fs::write(&file, serde_json::to_vec(&part).cannot("write", &file)?).cannot("write", &file)
-        })?;
+        folders::replace(&folder_beside(&module.result_folder), |folder| json::write(&folder.join(ROWS), &part))?;
         Ok(part)
     }
 

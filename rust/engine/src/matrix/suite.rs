@@ -8,7 +8,7 @@ use propcov_run::Suite;
 
 use crate::error::{Error, Result};
 use crate::filter::Candidate;
-use crate::measure::class_path;
+use crate::jvms::class_path;
 use crate::options::Measuring;
 use crate::request::Module;
 use crate::setup::Setup;

@@ -14,7 +14,7 @@ use super::{Method, Test, entry_point};
 use crate::error::{Error, OnFile, Result, nearest};
 use crate::fingerprint::checksum;
 use crate::instrumented;
-use crate::measure::class_path;
+use crate::jvms::class_path;
 use crate::options::{Options, list};
 use crate::request::{Module, Request};
 use crate::setup::setups;

@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 
 use propcov_model::{Execution, Outline};
 use propcov_report::tree::Applied;
-use serde::de::{DeserializeOwned, IgnoredAny};
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::Method;
 use crate::error::{Error, OnFile, Result};
-use crate::folders;
+use crate::{folders, json};
 
 const FORMAT: u32 = 1;
 
@@ -90,7 +90,7 @@ pub(super) fn save<T: Product>(folder: &Path, entry_point: &str, execution: &Pat
     let (file, entry_point) = (folder.join(T::FILE), entry_point.to_owned());
     let envelope = Envelope { format: FORMAT, entry_point, made_in: name(execution), result };
     let part = folders::beside(&file, ".new");
-    std::fs::write(&part, serde_json::to_vec(&envelope).cannot("write", &file)?).cannot("write", &file)?;
+    json::write(&part, &envelope)?;
     std::fs::rename(part, &file).cannot("write", &file)
 }
 
@@ -100,15 +100,11 @@ pub(super) fn load<T: Product>(folder: &Path, entry_point: &str) -> Result<Optio
     if !file.is_file() {
         return Ok(None);
     }
-    let json = std::fs::read(&file).cannot("read", &file)?;
+    let bytes = std::fs::read(&file).cannot("read", &file)?;
     let unusable =
         |why: String| Error::Broken(format!("cannot use {}: {why}\nhelp: run {} again", file.display(), T::STEP));
-    let head: Envelope<IgnoredAny> = serde_json::from_slice(&json).map_err(|error| unusable(error.to_string()))?;
-    if head.format != FORMAT {
-        return Err(unusable(format!("it has format {}, and this version reads format {FORMAT}", head.format)));
-    }
-    let envelope = serde_json::from_slice(&json).map_err(|error| unusable(error.to_string()))?;
-    Ok((head.entry_point == entry_point).then_some(envelope))
+    let envelope: Envelope<T> = json::parse(&bytes, FORMAT).map_err(unusable)?;
+    Ok((envelope.entry_point == entry_point).then_some(envelope))
 }
 
 /// The step's latest result in the other executions beside this one, and the execution that holds it. Their names are

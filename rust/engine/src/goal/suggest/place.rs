@@ -13,7 +13,7 @@ use propcov_suggest::{Framework, Place};
 use super::Run;
 use crate::error::{Error, Result};
 use crate::folders;
-use crate::measure::{class_path, prepare};
+use crate::jvms::{class_path, prepare};
 use crate::request::{Module, SourceRoot};
 use crate::store::Stored;
 

@@ -1,21 +1,16 @@
-//! The one table of options. Front ends pass names and text; defaults, parsing and messages are here.
-
-use std::collections::BTreeMap;
-use std::path::PathBuf;
-use std::time::Duration;
+//! The one table of options. The plugins' parameters are generated from it, and a test holds the manual to it.
 
 use propcov_model::Analysis;
 use propcov_mutate::{Operators, StopMethods};
 use propcov_reach::Frameworks;
 use propcov_report::Format;
-use propcov_run::{Concurrency, Generation, Isolation, Pacing};
+use propcov_run::{Concurrency, Generation, Isolation};
 
-use crate::error::{Error, Result, nearest};
+use super::Options;
+use super::values::{Parsed, any, items, list, one_of, positive, seconds, switch};
 use crate::filter::Selection;
 use crate::gate::Minimum;
 use crate::shard::Shard;
-
-type Parsed<T> = std::result::Result<T, String>;
 
 pub struct Declaration {
     pub name: &'static str,
@@ -23,45 +18,7 @@ pub struct Declaration {
     pub default: &'static str,
     /// Markdown, for the manual and the build tools' help.
     pub about: &'static str,
-    set: fn(&mut Options, &str) -> Parsed<()>,
-}
-
-/// The options that decide what a module's result is. A stored result is reused only if these are the same.
-#[derive(Debug, Default)]
-pub(crate) struct Measuring {
-    pub properties: Selection,
-    pub shard: Option<Shard>,
-    pub tries: Option<u32>,
-    pub seed: Option<i64>,
-    pub pacing: Pacing,
-    /// Whether a format needs the tries one by one.
-    pub keeps_cases: bool,
-    pub frameworks: Frameworks,
-    pub analysis: Analysis,
-    pub timeout: Option<u64>,
-    pub isolation: Option<Isolation>,
-    pub test_task: Option<String>,
-    pub includes: Vec<String>,
-    pub excludes: Vec<String>,
-    pub count_throw: bool,
-    pub mutation: propcov_mutate::Settings,
-}
-
-#[derive(Debug, Default)]
-pub(crate) struct Options {
-    pub measuring: Measuring,
-    pub skip: bool,
-    pub forks: usize,
-    pub incremental: bool,
-    pub from: Vec<PathBuf>,
-    pub budget: Duration,
-    pub formats: Vec<Format>,
-    pub minimum: Minimum,
-    pub max_pseudo_tested: Option<usize>,
-    pub baseline: Option<PathBuf>,
-    pub since: Option<String>,
-    pub cont_cov: bool,
-    pub suggest: propcov_suggest::Settings,
+    pub(super) set: fn(&mut Options, &str) -> Parsed<()>,
 }
 
 /// Options on which no stored result depends. A build tool need not run the properties again when these change.
@@ -206,37 +163,25 @@ pub const OPTIONS: &[Declaration] = &[
         name: "from",
         default: "",
         about: "The report folders that `merge` joins, or folders above them.",
-        set: |options, text| {
-            options.from = list(text).map(PathBuf::from).collect();
-            Ok(())
-        },
+        set: |options, text| items(text).map(|value| options.from = value),
     },
     Declaration {
         name: "testTask",
         default: "",
         about: "The Surefire execution or Gradle task whose settings apply. Without it, those of an ordinary test run.",
-        set: |options, text| {
-            options.measuring.test_task = Some(text.to_owned());
-            Ok(())
-        },
+        set: |options, text| any(text).map(|value| options.measuring.test_task = Some(value)),
     },
     Declaration {
         name: "includes",
         default: "",
         about: "The main classes that count, as globs over qualified names. Without it, all count.",
-        set: |options, text| {
-            options.measuring.includes = list(text).map(str::to_owned).collect();
-            Ok(())
-        },
+        set: |options, text| items(text).map(|value| options.measuring.includes = value),
     },
     Declaration {
         name: "excludes",
         default: "",
         about: "Main classes that do not count, as globs over qualified names.",
-        set: |options, text| {
-            options.measuring.excludes = list(text).map(str::to_owned).collect();
-            Ok(())
-        },
+        set: |options, text| items(text).map(|value| options.measuring.excludes = value),
     },
     Declaration {
         name: "countThrow",
@@ -271,7 +216,7 @@ pub const OPTIONS: &[Declaration] = &[
         name: "budget",
         default: "10",
         about: "Seconds that `explore` searches for each property that has gaps.",
-        set: |options, text| positive(text).map(|value| options.budget = Duration::from_secs(value.into())),
+        set: |options, text| seconds(text).map(|value| options.budget = value),
     },
     Declaration {
         name: "formats",
@@ -293,10 +238,7 @@ pub const OPTIONS: &[Declaration] = &[
         name: "baseline",
         default: "",
         about: "An earlier `report.json`. The check replays its seeds, and fails if a property covers a smaller share.",
-        set: |options, text| {
-            options.baseline = Some(text.into());
-            Ok(())
-        },
+        set: |options, text| any(text).map(|value| options.baseline = Some(value)),
     },
     Declaration {
         name: "since",
@@ -320,7 +262,7 @@ pub const OPTIONS: &[Declaration] = &[
         name: "target",
         default: "",
         about: "What `suggest` works on: a gap (`Hex.java:13`), a property or a main class. Without it, the top ones.",
-        set: |options, text| text_of(text).map(|value| options.suggest.target = value),
+        set: |options, text| any(text).map(|value| options.suggest.target = Some(value)),
     },
     Declaration {
         name: "maxTargets",
@@ -354,19 +296,19 @@ pub const OPTIONS: &[Declaration] = &[
         name: "llm.model",
         default: "",
         about: "The model to ask at `llm.url`.",
-        set: |options, text| text_of(text).map(|value| options.suggest.model = value),
+        set: |options, text| any(text).map(|value| options.suggest.model = Some(value)),
     },
     Declaration {
         name: "llm.replay",
         default: "",
         about: "A folder whose files, in name order, are the answers. No endpoint is then asked.",
-        set: |options, text| text_of(text).map(|value| options.suggest.replay = value),
+        set: |options, text| any(text).map(|value| options.suggest.replay = Some(value)),
     },
     Declaration {
         name: "llm.timeout",
         default: "300",
         about: "Seconds to wait for each answer.",
-        set: |options, text| positive(text).map(|value| options.suggest.timeout = Duration::from_secs(value.into())),
+        set: |options, text| seconds(text).map(|value| options.suggest.timeout = value),
     },
     Declaration {
         name: "llm.maxTokens",
@@ -395,110 +337,13 @@ pub const OPTIONS: &[Declaration] = &[
     },
 ];
 
-impl Options {
-    /// Later layers win. A blank value stands for the default, so a command line can undo a build file.
-    pub(crate) fn parse(layers: &[&BTreeMap<String, String>]) -> Result<Options> {
-        let given: BTreeMap<&str, &str> =
-            layers.iter().copied().flatten().map(|(name, text)| (name.as_str(), text.trim())).collect();
-        let names = || OPTIONS.iter().map(|option| option.name);
-        // By habit, a property such as `propcov.version` holds the version of the plugin.
-        let is_known = |name: &str| name.ends_with("version") || names().any(|known| known == name);
-        if let Some(unknown) = given.keys().find(|name| !is_known(name)) {
-            return Err(Error::Usage(format!(
-                "propcov.{unknown} is not an option\nhelp: did you mean propcov.{}? The options are {}",
-                nearest(unknown, names()).unwrap_or_default(),
-                names().collect::<Vec<_>>().join(", ")
-            )));
-        }
-        let mut options = Options::default();
-        for option in OPTIONS {
-            let text = given.get(option.name).copied().filter(|text| !text.is_empty()).unwrap_or(option.default);
-            if !text.is_empty() {
-                (option.set)(&mut options, text).map_err(|help| {
-                    // An address may hold a password.
-                    let text = if option.name == "llm.url" && text.contains(['@', '?']) { "..." } else { text };
-                    Error::Usage(format!("propcov.{} cannot be `{text}`\nhelp: {help}", option.name))
-                })?;
-            }
-        }
-        options.measuring.keeps_cases = options.formats.contains(&Format::Tyche);
-        if let (Some(timeout), Some(runtime)) = (options.measuring.timeout, options.measuring.pacing.max_runtime)
-            && timeout <= runtime.into()
-        {
-            return Err(Error::Usage(format!(
-                "propcov.timeout is {timeout} seconds, so it would stop every property before its maxRuntime of \
-                 {runtime}\nhelp: make the timeout the longer one"
-            )));
-        }
-        Ok(options)
-    }
-}
-
-/// The items of a list with commas or line breaks between them.
-pub(crate) fn list(text: &str) -> impl Iterator<Item = &str> {
-    text.split([',', '\n']).map(str::trim).filter(|item| !item.is_empty())
-}
-
-fn one_of<T: Copy>(text: &str, choices: &[(&str, T)]) -> Parsed<T> {
-    choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(text)).map(|(_, value)| *value).ok_or_else(|| {
-        let names: Vec<&str> = choices.iter().map(|(name, _)| *name).collect();
-        let nearest = nearest(text, names.iter().copied()).unwrap_or_default();
-        format!("did you mean `{nearest}`? The values are {}", names.join(", "))
-    })
-}
-
-fn text_of<T: for<'a> From<&'a str>>(text: &str) -> Parsed<Option<T>> {
-    Ok(Some(text.into()))
-}
-
-fn switch(text: &str) -> Parsed<bool> {
-    one_of(text, &[("true", true), ("false", false)])
-}
-
-/// Java's `int` bounds it, because the frameworks count in one.
-fn positive(text: &str) -> Parsed<u32> {
-    let number = text.parse::<i32>().ok().filter(|number| *number > 0);
-    number.map(i32::unsigned_abs).ok_or_else(|| format!("give a whole number from 1 to {}", i32::MAX))
-}
-
 #[cfg(test)]
 mod tests {
-    use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
-
     use super::*;
-
-    fn layer(pairs: &[(&str, &str)]) -> BTreeMap<String, String> {
-        pairs.iter().map(|(name, text)| (name.to_string(), text.to_string())).collect()
-    }
-
-    fn refusal(name: &str, text: &str) -> String {
-        Options::parse(&[&layer(&[(name, text)])]).unwrap_err().to_string()
-    }
-
-    #[test]
-    fn later_layers_win_and_a_blank_restores_the_default() {
-        let build = layer(&[("tries", "10"), ("analysis", "rta"), ("seed", " -7 "), ("plugin.version", "1")]);
-        let module = layer(&[("tries", "20"), ("analysis", "")]);
-        let measuring = Options::parse(&[&build, &module]).unwrap().measuring;
-        assert_eq!((measuring.tries, measuring.seed, measuring.analysis), (Some(20), Some(-7), Analysis::Precise));
-    }
-
-    #[test]
-    fn mistakes_get_the_nearest_valid_name() {
-        assert!(refusal("trys", "5").contains("did you mean propcov.tries?"));
-        assert!(refusal("countthrow", "true").contains("did you mean propcov.countThrow?"));
-        assert!(refusal("isolation", "properties").contains("did you mean `property`?"));
-        assert!(refusal("formats", "html, lcvo").contains("did you mean `lcov`?"));
-        assert!(refusal("tries", "0").contains("from 1 to"));
-        assert!(refusal("minSuccess", "NaN").contains("up to 100"));
-        assert!(Options::parse(&[&layer(&[("timeout", "5"), ("maxRuntime", "5")])]).is_err());
-        assert!(refusal("since", "--output=x").contains("Git branch"));
-    }
 
     #[test]
     fn the_manual_has_each_option_as_it_is_declared() {
-        let manual = include_str!("../../../docs/options.md");
+        let manual = include_str!("../../../../docs/options.md");
         for option in OPTIONS {
             let default = if option.default.is_empty() { String::new() } else { format!("`{}` ", option.default) };
             let row = format!("| `{}` | {default}| {} |", option.name, option.about);
@@ -506,16 +351,8 @@ mod tests {
         }
     }
 
-    proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
-
-        #[test]
-        fn any_text_is_taken_or_refused_by_name(index in 0..OPTIONS.len(), text in "[-0-9a-z*?#!=,.%\\[(\\\\é ]{0,12}") {
-            let name = OPTIONS[index].name;
-            if let Err(error) = Options::parse(&[&layer(&[(name, &text)])]) {
-                let subject = format!("propcov.{name} cannot be");
-                prop_assert!(error.to_string().starts_with(&subject));
-            }
-        }
+    #[test]
+    fn only_declared_options_are_said_not_to_measure() {
+        assert!(NOT_MEASURING.iter().all(|name| OPTIONS.iter().any(|option| option.name == *name)));
     }
 }

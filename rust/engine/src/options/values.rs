@@ -1,0 +1,45 @@
+//! The kinds of value that several options take.
+
+use std::time::Duration;
+
+use crate::error::nearest;
+
+/// The error tells the user what to write instead.
+pub(super) type Parsed<T> = Result<T, String>;
+
+/// The items of a list with commas or line breaks between them.
+pub(crate) fn list(text: &str) -> impl Iterator<Item = &str> {
+    text.split([',', '\n']).map(str::trim).filter(|item| !item.is_empty())
+}
+
+pub(super) fn one_of<T: Copy>(text: &str, choices: &[(&str, T)]) -> Parsed<T> {
+    choices.iter().find(|(name, _)| name.eq_ignore_ascii_case(text)).map(|(_, value)| *value).ok_or_else(|| {
+        let names: Vec<&str> = choices.iter().map(|(name, _)| *name).collect();
+        let nearest = nearest(text, names.iter().copied()).unwrap_or_default();
+        format!("did you mean `{nearest}`? The values are {}", names.join(", "))
+    })
+}
+
+pub(super) fn switch(text: &str) -> Parsed<bool> {
+    one_of(text, &[("true", true), ("false", false)])
+}
+
+/// Java's `int` bounds it, because the frameworks count in one.
+pub(super) fn positive(text: &str) -> Parsed<u32> {
+    let number = text.parse::<i32>().ok().filter(|number| *number > 0);
+    number.map(i32::unsigned_abs).ok_or_else(|| format!("give a whole number from 1 to {}", i32::MAX))
+}
+
+/// For an option that takes any text.
+pub(super) fn any<'a, T: From<&'a str>>(text: &'a str) -> Parsed<T> {
+    Ok(text.into())
+}
+
+/// A list of any texts.
+pub(super) fn items<'a, T: From<&'a str>>(text: &'a str) -> Parsed<Vec<T>> {
+    list(text).map(any).collect()
+}
+
+pub(super) fn seconds(text: &str) -> Parsed<Duration> {
+    positive(text).map(|number| Duration::from_secs(number.into()))
+}
