@@ -6,11 +6,12 @@ use std::path::Path;
 use std::process::Command;
 
 use propcov_model::{Code, Counter, Coverage, Gap, Report, State};
+use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
 
 /// By path from the build's root folder.
-#[derive(Debug, Default, PartialEq)]
+#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Changes(BTreeMap<String, Vec<Range<u32>>>);
 
 impl Changes {
@@ -57,6 +58,12 @@ impl Changes {
             }
         }
         changes
+    }
+
+    /// Those in the sources of this code.
+    pub(crate) fn within(&self, code: &Code) -> Changes {
+        let paths = code.files.values().filter_map(|source| source.path.as_ref());
+        Changes(paths.filter_map(|path| Some((path.clone(), self.0.get(path)?.clone()))).collect())
     }
 
     fn contains(&self, code: &Code, file: &str, line: u32) -> bool {

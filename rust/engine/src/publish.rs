@@ -6,15 +6,26 @@ use std::path::Path;
 
 use propcov_model::Report;
 use propcov_report::Format;
+use serde::{Deserialize, Serialize};
 
 use crate::baseline::Baseline;
+use crate::changes::Changes;
 use crate::error::{Error, OnFile, Result};
-use crate::folders;
 use crate::matrix::Table;
 use crate::store::{Stored, run_files};
+use crate::{folders, json};
 
 /// The folder in a report that holds its modules' results, for the goal `merge`.
 pub(crate) const RESULTS: &str = "results";
+/// Beside the results, if the report's gaps are narrowed.
+const NARROWING: &str = "since.json";
+const FORMAT: u32 = 1;
+
+#[derive(Serialize, Deserialize)]
+struct Narrowing {
+    format: u32,
+    changes: Changes,
+}
 
 /// The right to write one report folder, among threads and processes.
 pub(crate) struct ReportFolder<'a> {
@@ -31,15 +42,18 @@ impl<'a> ReportFolder<'a> {
         Ok(ReportFolder { path, _lock: lock })
     }
 
+    /// `changes` are those to which the report's gaps are narrowed.
     pub(crate) fn write(
         &self,
         report: &Report,
+        changes: Option<&Changes>,
         parts: &[&Stored],
         matrix: Option<&Table>,
         formats: &[Format],
     ) -> Result<()> {
         folders::replace(self.path, |folder| {
             propcov_report::write(report, formats, folder).map_err(Error::broken)?;
+            note_narrowing(report, changes, folder)?;
             matrix.map_or(Ok(()), |matrix| matrix.write(folder))?;
             for (number, part) in parts.iter().enumerate() {
                 let to = folder.join(RESULTS).join(number.to_string());
@@ -55,11 +69,25 @@ impl<'a> ReportFolder<'a> {
         })
     }
 
-    /// Adds a matrix to what is there. If there are pages, those of `report` take their place.
-    pub(crate) fn add(&self, matrix: &Table, report: Option<&Report>) -> Result<()> {
+    /// The results that the folder's pages show. `None` if it has no pages, or they cannot be made again.
+    pub(crate) fn results(&self) -> Option<Vec<Stored>> {
+        let folders = (0..).map(|number: u32| self.path.join(RESULTS).join(number.to_string()));
+        let results: Vec<Stored> = folders.map_while(|it| Stored::load(&it).transpose()).collect::<Result<_>>().ok()?;
+        (self.path.join("index.html").exists() && !results.is_empty()).then_some(results)
+    }
+
+    /// The lines to which the folder's gaps are narrowed.
+    pub(crate) fn changes(&self) -> Option<Changes> {
+        let bytes = std::fs::read(self.path.join(RESULTS).join(NARROWING)).ok()?;
+        json::parse::<Narrowing>(&bytes, FORMAT).ok().map(|narrowing| narrowing.changes)
+    }
+
+    /// Adds a matrix to what is there. The pages of `report` take the place of the old ones.
+    pub(crate) fn add(&self, matrix: &Table, report: Option<&Report>, changes: Option<&Changes>) -> Result<()> {
         folders::replace(self.path, |folder| {
-            if let Some(report) = report.filter(|_| self.path.join("index.html").exists()) {
+            if let Some(report) = report {
                 propcov_report::write(report, &[Format::Html], folder).map_err(Error::broken)?;
+                note_narrowing(report, changes, folder)?;
             }
             matrix.write(folder)?;
             for old in folders::files(self.path) {
@@ -71,6 +99,13 @@ impl<'a> ReportFolder<'a> {
             Ok(())
         })
     }
+}
+
+fn note_narrowing(report: &Report, changes: Option<&Changes>, folder: &Path) -> Result<()> {
+    let Some(changes) = changes else { return Ok(()) };
+    let results = folder.join(RESULTS);
+    folders::create(&results)?;
+    json::write(&results.join(NARROWING), &Narrowing { format: FORMAT, changes: changes.within(&report.code) })
 }
 
 /// Names each property's files after its detail file, which is how a reader of `report.json` finds them.
@@ -88,4 +123,31 @@ fn copy_execution_data(parts: &[&Stored], folder: &Path) -> Result<()> {
         }
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use propcov_model::SourceFile;
+
+    use super::*;
+
+    #[test]
+    fn a_folder_knows_what_its_pages_were_made_from_until_the_next_report() {
+        let parent = tempfile::tempdir().unwrap();
+        let changes = |json: &str| serde_json::from_str::<Changes>(&json.replace('R', r#"[{"start":3,"end":5}]"#));
+        let mut part = Stored { module: "core".into(), folder: parent.path().join("result"), ..Stored::default() };
+        part.report.code.files.insert("A.java".into(), SourceFile { path: Some("src/A.java".into()), text: None });
+        part.save(&[]).unwrap();
+        let path = parent.path().join("report");
+        let folder = ReportFolder::lock(&path).unwrap();
+
+        let all = changes(r#"{"src/A.java": R, "notes.txt": R}"#).unwrap();
+        folder.write(&part.report, Some(&all), &[&part], None, &[Format::Html]).unwrap();
+        folder.add(&Table::new(&[]), None, None).unwrap();
+        assert_eq!(folder.changes(), changes(r#"{"src/A.java": R}"#).ok());
+        assert_eq!(folder.results().unwrap().iter().map(|it| &*it.module).collect::<Vec<_>>(), ["core"]);
+
+        folder.write(&part.report, None, &[&part], None, &[Format::Json]).unwrap();
+        assert!(folder.changes().is_none() && folder.results().is_none());
+    }
 }

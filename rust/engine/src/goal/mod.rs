@@ -160,29 +160,34 @@ impl<'a> Run<'a> {
         folders::remove(&scratch).and(outcome)
     }
 
-    /// Pages that are already there are written again, if all modules have results of the same classes.
+    /// Pages that are already there are written again from their own results, and keep their narrowing. That needs
+    /// rows of the same classes for each module that they show properties of.
     fn matrix(&self, due: Vec<(&Module, Vec<Setup>)>) -> Result<Outcome> {
-        let (mut parts, mut results) = (Vec::new(), Vec::new());
+        let mut parts = Vec::new();
         for (module, setups) in due {
-            let part = Part::measure(self.host, module, setups, self.options_of(&module.name))?;
-            results.push(Stored::load(&module.result_folder).ok().flatten().filter(|result| part.is_of(result)));
-            parts.push(part);
+            parts.push(Part::measure(self.host, module, setups, self.options_of(&module.name))?);
         }
-        if let Some(folder) = &self.request.report_folder {
-            let table = Table::new(&parts);
-            let results: Option<Vec<&Stored>> = results.iter().map(Option::as_ref).collect();
-            let report = results.map(|results| self.merged(&results));
-            let report = report.map(|report| Report { matrix: Some(table.of_missed_lines(&report)), ..report });
-            let lock = ReportFolder::lock(folder)?;
-            self.pool.install(|| lock.add(&table, report.as_ref()))?;
-            matrix::print_summary(self.host, &parts, &table, folder);
-        }
+        let Some(folder) = &self.request.report_folder else { return Ok(Outcome::PASSED) };
+        let (table, lock) = (Table::new(&parts), ReportFolder::lock(folder)?);
+        let has_rows = |result: &Stored| result.report.properties.is_empty() || parts.iter().any(|it| it.is_of(result));
+        let earlier_changes = lock.changes();
+        let changes = self.changes.as_ref().or(earlier_changes.as_ref());
+        let report = lock.results().filter(|results| results.iter().all(has_rows)).map(|results| {
+            let report = self.narrowed(&results.iter().collect::<Vec<_>>(), changes);
+            Report { matrix: Some(table.of_missed_lines(&report)), ..report }
+        });
+        self.pool.install(|| lock.add(&table, report.as_ref(), changes))?;
+        matrix::print_summary(self.host, &parts, &table, folder);
         Ok(Outcome::PASSED)
     }
 
     fn merged(&self, parts: &[&Stored]) -> Report {
+        self.narrowed(parts, self.changes.as_ref())
+    }
+
+    fn narrowed(&self, parts: &[&Stored], changes: Option<&Changes>) -> Report {
         let mut report = merge(&self.request.name, parts);
-        if let Some(changes) = &self.changes {
+        if let Some(changes) = changes {
             changes.narrow_gaps(&mut report);
         }
         report

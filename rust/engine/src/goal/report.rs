@@ -27,7 +27,8 @@ impl Run<'_> {
         let rows: Vec<Part> = all.iter().filter_map(|part| Part::beside(part)).collect();
         let table = (!rows.is_empty()).then(|| Table::new(&rows));
         report.matrix = table.as_ref().map(|table| table.of_missed_lines(&report));
-        self.pool.install(|| lock.write(&report, &all, table.as_ref(), &self.options.formats))?;
+        self.pool
+            .install(|| lock.write(&report, self.changes.as_ref(), &all, table.as_ref(), &self.options.formats))?;
         drop(lock);
 
         if !others.is_empty() {
