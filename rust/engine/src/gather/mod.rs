@@ -6,7 +6,7 @@ mod seeds;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use propcov_model::Property;
+use propcov_model::{Property, PropertyResult, Report};
 
 use crate::error::{Error, Result};
 use crate::filter::short_name;
@@ -93,7 +93,7 @@ pub(crate) fn origin(part: &Stored) -> &Path {
 pub(crate) fn join(
     parts: &[Stored],
     folder: &Path,
-    rescore: impl FnOnce(&[Recorded]) -> Result<propcov_model::Report>,
+    rescore: impl FnOnce(&[Recorded]) -> Result<Report>,
 ) -> Result<Stored> {
     let mut runs: BTreeMap<String, Vec<Recorded>> = BTreeMap::new();
     for run in parts.iter().flat_map(Stored::runs) {
@@ -112,12 +112,17 @@ pub(crate) fn join(
 
     let first = &parts[0];
     let mut report = merge(&first.module, &parts.iter().chain([&rescored]).collect::<Vec<_>>());
-    let is_chosen = |result: &propcov_model::PropertyResult| {
+    let is_chosen = |result: &PropertyResult| {
         let run = joined.binary_search_by_key(&result.property.id(), |run| run.ran.property.id());
         run.is_ok_and(|at| joined[at].ran.execution == result.execution)
     };
     report.properties.retain(is_chosen);
     report.properties.dedup_by(|later, earlier| later.property == earlier.property);
+    // A method that the judged properties only run may be one that another checks.
+    if report.properties.iter().any(|result| result.mutation.is_none()) {
+        report.mutants = None;
+        report.properties.iter_mut().for_each(|result| result.mutation = None);
+    }
     let unselected = first.unselected.iter().filter(|it| joined.iter().all(|run| run.ran.property != **it));
     let stored = Stored {
         module: first.module.clone(),
@@ -135,7 +140,7 @@ pub(crate) fn join(
 
 #[cfg(test)]
 mod tests {
-    use propcov_model::{Execution, PropertyResult, Report};
+    use propcov_model::{Execution, Judged, Mutants};
 
     use super::*;
 
@@ -167,6 +172,23 @@ mod tests {
         let mut other_rules = shard(2, 2, "b", "a");
         other_rules.scoring.count_throw = true;
         assert!(refusal(other_rules).contains("scored differently"));
+    }
+
+    #[test]
+    fn mutants_are_kept_only_if_every_property_met_them() {
+        let scratch = tempfile::tempdir().unwrap();
+        let mutated = |mut part: Stored| {
+            part.report.mutants = Some(Mutants::default());
+            part.report.properties[0].mutation = Some(Judged::default());
+            part
+        };
+        let outcome = |second: Stored| {
+            let parts = [mutated(shard(1, 2, "a", "b")), second];
+            let report = join(&parts, &scratch.path().join("0"), |_| unreachable!()).unwrap().report;
+            (report.mutants.is_some(), report.properties.iter().filter(|it| it.mutation.is_some()).count())
+        };
+        assert_eq!(outcome(mutated(shard(2, 2, "b", "a"))), (true, 2));
+        assert_eq!(outcome(shard(2, 2, "b", "a")), (false, 0));
     }
 
     #[test]

@@ -47,6 +47,9 @@ pub(super) fn unite(runs: &[Recorded], folder: &Path, number: usize) -> Result<R
     let join = |to: PathBuf, between: &[u8], file: fn(&Ran) -> &Option<PathBuf>| {
         let files = runs.iter().filter_map(|run| file(&run.ran).as_ref());
         let contents = files.map(|file| std::fs::read(file).cannot("read", file)).collect::<Result<Vec<_>>>()?;
+        if contents.is_empty() {
+            return Ok(None);
+        }
         to.parent().map_or(Ok(()), folders::create)?;
         std::fs::write(&to, contents.join(between)).cannot("write", &to).map(|()| Some(to))
     };
@@ -106,6 +109,7 @@ mod tests {
         let united = unite(&distinct(runs.clone()), folder.path(), 0).unwrap();
         let Execution { status, tries, seed, seeds, .. } = united.ran.execution.clone();
         assert_eq!((status, tries, seed.unwrap(), seeds.join(" ")), (Status::Failed, 20, "2".into(), "1 2".into()));
+        assert_eq!(united.ran.trace, None);
         assert_eq!(distinct([runs, vec![united]].concat()).len(), 1);
     }
 }
