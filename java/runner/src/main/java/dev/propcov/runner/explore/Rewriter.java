@@ -1,6 +1,7 @@
 package dev.propcov.runner.explore;
 
 import com.eclipsesource.json.JsonValue;
+import dev.propcov.runner.bytecode.MethodRewriter;
 import dev.propcov.runner.record.Recorder;
 import dev.propcov.runner.weave.Around;
 import java.lang.instrument.ClassFileTransformer;
@@ -9,9 +10,6 @@ import java.security.ProtectionDomain;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import org.objectweb.asm.ClassReader;
-import org.objectweb.asm.ClassVisitor;
-import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
@@ -61,45 +59,34 @@ final class Rewriter implements ClassFileTransformer {
       return patched;
     }
     try {
-      return rewrite(name, patched != null ? patched : original, methods);
+      return weave(name, patched != null ? patched : original, methods);
     } catch (RuntimeException e) {
       journal.note(name.replace('/', '.') + " cannot be watched: " + e.getMessage());
       return patched;
     }
   }
 
-  private byte[] rewrite(String owner, byte[] bytes, @Nullable JsonValue methods) {
-    ClassReader reader = new ClassReader(bytes);
-    ClassWriter writer = new ClassWriter(reader, 0);
-    boolean hasFrames = reader.readUnsignedShort(6) >= Opcodes.V1_6;
+  private byte[] weave(String owner, byte[] bytes, @Nullable JsonValue methods) {
     String[] handed = HANDED_OVER.get(owner);
-    ClassVisitor visitor =
-        new ClassVisitor(Opcodes.ASM9, writer) {
-          @Override
-          public MethodVisitor visitMethod(
-              int access,
-              String name,
-              String descriptor,
-              @Nullable String signature,
-              String @Nullable [] exceptions) {
-            MethodVisitor method =
-                super.visitMethod(access, name, descriptor, signature, exceptions);
-            if (handed != null && handed[0].equals(name)) {
-              handOver(method, descriptor, handed[1]);
-              return super.visitMethod(access, name + ORIGINAL, descriptor, signature, exceptions);
-            }
-            if (methods != null && name.equals("<clinit>")) {
-              return new Around(method, hasFrames, Watch.class, "enterInit", "exitInit");
-            }
-            if (errand.body.equals(owner + "." + name + descriptor)) {
-              method = new Around(method, hasFrames, Watch.class, "enterBody", "exitBody");
-            }
-            JsonValue plan = methods == null ? null : methods.asObject().get(name + descriptor);
-            return plan == null ? method : new Marker(method, plan.asObject());
-          }
-        };
-    reader.accept(visitor, 0);
-    return writer.toByteArray();
+    return new MethodRewriter() {
+      @Override
+      protected MethodVisitor rewrite(Declaration method) {
+        MethodVisitor code = method.write();
+        if (handed != null && handed[0].equals(method.name)) {
+          handOver(code, method.descriptor, handed[1]);
+          return method.writeAs(method.access, method.name + ORIGINAL);
+        }
+        if (methods != null && method.name.equals("<clinit>")) {
+          return new Around(code, method.hasFrames, Watch.class, "enterInit", "exitInit");
+        }
+        String key = method.name + method.descriptor;
+        if (errand.body.equals(owner + "." + key)) {
+          code = new Around(code, method.hasFrames, Watch.class, "enterBody", "exitBody");
+        }
+        JsonValue plan = methods == null ? null : methods.asObject().get(key);
+        return plan == null ? code : new Marker(code, plan.asObject());
+      }
+    }.applyTo(bytes);
   }
 
   /** The method's parameters, and its result if it has one, are references. */

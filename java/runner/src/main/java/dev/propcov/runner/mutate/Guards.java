@@ -1,5 +1,6 @@
 package dev.propcov.runner.mutate;
 
+import dev.propcov.runner.bytecode.MethodRewriter;
 import java.lang.instrument.ClassFileTransformer;
 import java.security.ProtectionDomain;
 import java.util.ArrayList;
@@ -10,9 +11,6 @@ import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
-import org.objectweb.asm.ClassReader;
-import org.objectweb.asm.ClassVisitor;
-import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.Label;
 import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
@@ -57,30 +55,18 @@ public final class Guards implements ClassFileTransformer {
   }
 
   private static byte[] weave(byte[] original, List<Mutant> mutants) {
-    ClassReader reader = new ClassReader(original);
-    ClassWriter writer = new ClassWriter(reader, 0);
-    boolean hasFrames = reader.readUnsignedShort(6) >= Opcodes.V1_6;
-    ClassVisitor visitor =
-        new ClassVisitor(Opcodes.ASM9, writer) {
-          @Override
-          public MethodVisitor visitMethod(
-              int access,
-              String name,
-              String descriptor,
-              @Nullable String signature,
-              String @Nullable [] exceptions) {
-            MethodVisitor method =
-                super.visitMethod(access, name, descriptor, signature, exceptions);
-            for (Mutant mutant : mutants) {
-              if (mutant.method.equals(name) && mutant.descriptor.equals(descriptor)) {
-                method = new Guard(method, mutant, hasFrames);
-              }
-            }
-            return method;
+    return new MethodRewriter() {
+      @Override
+      protected MethodVisitor rewrite(Declaration method) {
+        MethodVisitor code = method.write();
+        for (Mutant mutant : mutants) {
+          if (mutant.method.equals(method.name) && mutant.descriptor.equals(method.descriptor)) {
+            code = new Guard(code, mutant, method.hasFrames);
           }
-        };
-    reader.accept(visitor, 0);
-    return writer.toByteArray();
+        }
+        return code;
+      }
+    }.applyTo(original);
   }
 
   private static final class Guard extends MethodVisitor {

@@ -1,11 +1,8 @@
 package dev.propcov.runner.record;
 
+import dev.propcov.runner.bytecode.MethodRewriter;
 import java.util.Arrays;
 import java.util.function.IntConsumer;
-import org.jspecify.annotations.Nullable;
-import org.objectweb.asm.ClassReader;
-import org.objectweb.asm.ClassVisitor;
-import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
@@ -50,23 +47,12 @@ public final class Entries {
 
   /** Makes each method of a class announce its entry. */
   static byte[] weave(byte[] bytes, int number) {
-    ClassReader reader = new ClassReader(bytes);
-    ClassWriter writer = new ClassWriter(reader, 0);
-    reader.accept(
-        new ClassVisitor(Opcodes.ASM9, writer) {
-          @Override
-          public MethodVisitor visitMethod(
-              int access,
-              String name,
-              String descriptor,
-              @Nullable String signature,
-              String @Nullable [] exceptions) {
-            return new Entry(
-                super.visitMethod(access, name, descriptor, signature, exceptions), number);
-          }
-        },
-        0);
-    return writer.toByteArray();
+    return new MethodRewriter() {
+      @Override
+      protected MethodVisitor rewrite(Declaration method) {
+        return new Entry(method.write(), number);
+      }
+    }.applyTo(bytes);
   }
 
   private static final class Entry extends MethodVisitor {

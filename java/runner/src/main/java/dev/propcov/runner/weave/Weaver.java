@@ -1,5 +1,6 @@
 package dev.propcov.runner.weave;
 
+import dev.propcov.runner.bytecode.MethodRewriter;
 import dev.propcov.runner.record.Recorder;
 import java.io.IOException;
 import java.lang.instrument.ClassFileTransformer;
@@ -10,11 +11,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import org.objectweb.asm.ClassReader;
-import org.objectweb.asm.ClassVisitor;
-import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.MethodVisitor;
-import org.objectweb.asm.Opcodes;
 
 /**
  * Changes classes as they load: JaCoCo's probes in the project's own, then our calls around bodies
@@ -86,37 +83,25 @@ public final class Weaver implements ClassFileTransformer {
   }
 
   private byte[] weave(String owner, byte[] bytes, boolean inProject) {
-    ClassReader reader = new ClassReader(bytes);
-    // Given the reader, the writer copies the methods that we leave alone without parsing them.
-    ClassWriter writer = new ClassWriter(reader, 0);
-    boolean hasFrames = reader.readUnsignedShort(6) >= Opcodes.V1_6;
-    ClassVisitor visitor =
-        new ClassVisitor(Opcodes.ASM9, writer) {
-          @Override
-          public MethodVisitor visitMethod(
-              int access,
-              String name,
-              String descriptor,
-              @Nullable String signature,
-              String @Nullable [] exceptions) {
-            for (Patch patch : patches) {
-              access = patch.inClass.equals(owner) ? patch.applyTo(access, name) : access;
-            }
-            MethodVisitor method =
-                super.visitMethod(access, name, descriptor, signature, exceptions);
-            String key = Body.key(owner, name, descriptor);
-            if (inProject && name.equals("<clinit>")) {
-              method = new Bracket.OfInitializer(method, hasFrames);
-            } else if (bodies.contains(key)) {
-              method = new Bracket.OfBody(method, hasFrames, key, access, descriptor);
-            }
-            for (Patch patch : patches) {
-              method = patch.inClass.equals(owner) ? patch.applyTo(method) : method;
-            }
-            return method;
-          }
-        };
-    reader.accept(visitor, 0);
-    return writer.toByteArray();
+    return new MethodRewriter() {
+      @Override
+      protected MethodVisitor rewrite(Declaration method) {
+        int access = method.access;
+        for (Patch patch : patches) {
+          access = patch.inClass.equals(owner) ? patch.applyTo(access, method.name) : access;
+        }
+        MethodVisitor code = method.writeAs(access, method.name);
+        String key = Body.key(owner, method.name, method.descriptor);
+        if (inProject && method.name.equals("<clinit>")) {
+          code = new Bracket.OfInitializer(code, method.hasFrames);
+        } else if (bodies.contains(key)) {
+          code = new Bracket.OfBody(code, method.hasFrames, key, access, method.descriptor);
+        }
+        for (Patch patch : patches) {
+          code = patch.inClass.equals(owner) ? patch.applyTo(code) : code;
+        }
+        return code;
+      }
+    }.applyTo(bytes);
   }
 }
