@@ -8,7 +8,7 @@ use propcov_model::PropertyResult;
 use rustc_hash::FxHashSet;
 
 use crate::initializers::calls;
-use crate::jacoco::ProbeMaps;
+use crate::jacoco::{ExecData, ProbeMaps};
 use crate::{Error, Recording};
 
 /// Internal names.
@@ -40,6 +40,9 @@ pub fn footprint(
         executed.insert(method.class);
     }
     executed.into_iter().filter_map(|name| program.class(name)).for_each(|class| named.shape(class));
+    // Probes of a class cannot be scored against another build of it, even if they prove no instruction.
+    let probed = [&recording.body, &recording.setup, &recording.init].into_iter().flat_map(ExecData::classes);
+    named.classes.extend(probed.map(|name| program.sym(name)));
     let reached =
         result.coverage.graph.nodes.iter().filter_map(|node| program.class_named(node.method.split_once('#')?.0));
     named.classes.extend(reached.map(|class| class.name));
