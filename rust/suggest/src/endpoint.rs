@@ -41,8 +41,9 @@ impl Url {
         let host = authority.rsplit_once(':').filter(|it| !it.1.contains(']')).map_or(&*authority, |it| it.0);
         let is_local = host == "localhost"
             || host.trim_matches(['[', ']']).parse::<std::net::IpAddr>().is_ok_and(|ip| ip.is_loopback());
+        let query = if query == "?" { String::new() } else { query.to_owned() };
         let base = address.trim_end_matches('/').trim_end_matches(CHAT);
-        Ok(Url { address: format!("{base}{CHAT}"), query: query.to_owned(), is_exposed: scheme == "http" && !is_local })
+        Ok(Url { address: format!("{base}{CHAT}"), query, is_exposed: scheme == "http" && !is_local })
     }
 }
 
@@ -238,6 +239,7 @@ mod tests {
             let url = Url::parse(text).unwrap();
             assert_eq!((format!("{url:?}"), url.is_exposed), ("http://[::1]:80/v1/chat/completions".into(), false));
         }
+        assert_eq!(Url::parse("http://localhost/v1?").unwrap().query, "", "it would be struck out of answers");
         assert!(Url::parse("http://127.0.0.1.example/v1").unwrap().is_exposed);
         assert!(["localhost:8080", "file:///v1", "https://me:pw@example/v1"].iter().all(|it| Url::parse(it).is_err()));
     }

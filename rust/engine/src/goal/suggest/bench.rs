@@ -91,7 +91,7 @@ impl propcov_suggest::Bench for Bench<'_> {
         let name = short_name(&result.property);
         run.host.log(Level::Info, &format!("  Searching {name} for up to {} s", budget.as_secs()));
         let search = || {
-            let options = options(run, module, [("properties", id.replace('[', "?"))])?;
+            let options = options(run, module, [("properties", id.replace(',', "?"))])?;
             let measurement = Measurement {
                 host: &Quiet(run.host),
                 options: &options.measuring,
