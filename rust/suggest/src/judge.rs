@@ -218,8 +218,7 @@ pub fn suite(rows: &Rows, candidate: Option<&Candidate>) -> Result<(), Refusal> 
     if let Some(row) = failed().filter(is_own).find(asserts) {
         return Err(Refusal::new(Kind::PossibleBug, "it fails an assertion in the whole suite").with(describe(row)));
     }
-    let unfinished = rows.warnings.iter().filter(|warning| warning.contains("may not have run")).cloned();
-    match failed().map(describe).chain(unfinished).take(10).collect::<Vec<_>>()[..] {
+    match failed().map(describe).chain(rows.unfinished().cloned()).take(10).collect::<Vec<_>>()[..] {
         [] => Ok(()),
         ref faults => Err(Refusal::new(Kind::BreaksSuite, "the module's suite fails with it").with(faults.join("\n"))),
     }

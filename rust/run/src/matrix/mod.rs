@@ -17,6 +17,7 @@ use crate::plan::Plan;
 use crate::{Error, Host, Isolation, Level, TestJvm, fault, fork};
 
 const VINTAGE: &str = "junit-vintage";
+const UNFINISHED: &str = "the test JVM ended between tests, so some may not have run";
 
 /// The tests to run.
 #[derive(Debug, Default)]
@@ -62,6 +63,13 @@ pub struct Rows {
     pub sites: Vec<Site>,
     pub rows: Vec<Row>,
     pub warnings: BTreeSet<String>,
+}
+
+impl Rows {
+    /// The warnings which say that tests may be missing.
+    pub fn unfinished(&self) -> impl Iterator<Item = &String> {
+        self.warnings.iter().filter(|warning| warning.starts_with(UNFINISHED))
+    }
 }
 
 #[derive(Serialize)]
@@ -126,8 +134,7 @@ pub fn run_tests(host: &dyn Host, jvm: &TestJvm, suite: &Suite, work: &Path, row
             if rows.rows.is_empty() {
                 return Err(Error::CannotStart { java: jvm.java, cause: fault.cause, output: ending.output });
             } else if left_out == before || !was_running {
-                rows.warnings
-                    .insert(format!("the test JVM ended between tests, so some may not have run: {}", fault.cause));
+                rows.warnings.insert(format!("{UNFINISHED}: {}", fault.cause));
                 break;
             }
             host.log(Level::Warn, &format!("The test JVM has ended, and the rest go on in a new one: {}", fault.cause));
