@@ -48,8 +48,8 @@ pub(crate) struct Surefire {
 
 /// Parameter, its property, the values that change nothing, and what happens instead.
 const NOT_HONOURED: &[(&str, &str, &[&str], &str)] = &[
-    ("forkCount", "forkCount", &["0", "1"], "properties run one at a time"),
-    ("parallel", "parallel", &["none"], "properties run one at a time"),
+    ("forkCount", "forkCount", &["0", "1"], "use propcov.forks to run properties side by side"),
+    ("parallel", "parallel", &["none"], "use propcov.forks to run properties side by side"),
     ("runOrder", "surefire.runOrder", &["filesystem", "alphabetical"], "properties run in a fixed order"),
     ("rerunFailingTestsCount", "surefire.rerunFailingTestsCount", &["0"], "a failing property is not run again"),
     ("skipAfterFailureCount", "surefire.skipAfterFailureCount", &["0"], "every property runs"),

@@ -165,7 +165,7 @@ final class TestSettings {
       warnings.add(task + " lacks useJUnitPlatform(), so only PropCov runs its jqwik properties");
     }
     if (test.getMaxParallelForks() > 1) {
-      warnings.add(task + " sets maxParallelForks, but PropCov runs one property at a time");
+      warnings.add(task + " sets maxParallelForks, which does not apply here: set propcov.forks");
     }
     if (test.getTimeout().isPresent()) {
       warnings.add(task + " has a timeout, which does not apply here: set propcov.timeout");
