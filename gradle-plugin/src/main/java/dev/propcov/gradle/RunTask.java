@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import javax.inject.Inject;
@@ -97,6 +98,12 @@ public abstract class RunTask extends ModuleTask {
   @Input
   protected boolean getMutates() {
     return getForCheck().get() && !Options.value(getOptions().get(), "maxPseudoTested").isEmpty();
+  }
+
+  /** Of the formats, only this one needs a run to keep its tries one by one. */
+  @Input
+  protected boolean getKeepsTries() {
+    return Options.value(getOptions().get(), "formats").toLowerCase(Locale.ROOT).contains("tyche");
   }
 
   @Override
