@@ -83,6 +83,11 @@ impl Description {
         self.modules().filter_map(|module| module["options"].as_object_mut()).for_each(change);
     }
 
+    /// Paths in options are relative to it.
+    pub(crate) fn root(&self) -> &Path {
+        Path::new(self.request["root"].as_str().unwrap_or_default())
+    }
+
     /// Sets an option for the whole build.
     pub(crate) fn set(&mut self, name: &str, text: &str) {
         self.each_options(|options| drop(options.insert(name.to_owned(), text.into())));

@@ -1,5 +1,7 @@
 //! The actions that need no configuration. They give what the plugins' goals give.
 
+use std::path::Path;
+
 use propcov_engine::{Error, Outcome};
 
 use crate::config::{Choice, Given};
@@ -24,14 +26,25 @@ pub(crate) fn report(session: &Session, folder: &str) -> Result<Outcome> {
 }
 
 pub(crate) fn merge(session: &Session, shards: &[&str]) -> Result<Outcome> {
-    let shards: Vec<String> = shards.iter().map(|shard| session.path(shard).display().to_string()).collect();
     let mut description = describe(session, ".")?;
-    description.set("from", &shards.join(","));
+    let items = shards.iter().map(|shard| list_item(&session.path(shard), description.root()));
+    let from = items.collect::<Result<Vec<_>>>()?.join(",");
+    description.set("from", &from);
     description.execute(session.front, "merge")
 }
 
+/// A folder as an item of the option `from`. It is relative if it can be, since the root's own path may hold a comma.
+fn list_item(folder: &Path, root: &Path) -> Result<String> {
+    let text = folder.strip_prefix(root).unwrap_or(folder).display().to_string();
+    if text.contains(',') {
+        let help = "rename it, or move it into the project, or give a folder above it";
+        return Err(Error::Usage(format!("cannot merge {text}: its path holds a comma\nhelp: {help}")));
+    }
+    Ok(if text.is_empty() { ".".to_owned() } else { text })
+}
+
 /// The name of the extension for the build in a folder.
-pub(crate) fn detect(folder: &std::path::Path) -> Option<&'static str> {
+pub(crate) fn detect(folder: &Path) -> Option<&'static str> {
     BUILD_FILES.iter().find(|(file, _)| folder.join(file).is_file()).map(|(_, name)| *name)
 }
 
@@ -47,4 +60,16 @@ fn describe(session: &Session, folder: &str) -> Result<Description> {
     let choice = Choice { class: Given { text: class.to_owned(), ..Given::default() }, ..Choice::default() };
     let build = Chosen::new(session, Kind::BuildSystem, &choice)?;
     Description::ask(session, &build, Scope { directory, sub_project: session.flags.text("SubProject"), limit: None })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_comma_in_the_root_does_not_split_a_folder_to_merge() {
+        let item = |folder| list_item(Path::new(folder), Path::new("/a,b")).map_err(|error| error.to_string());
+        assert_eq!(["/a,b/shards", "/a,b", "/shards"].map(|it| item(it).unwrap()), ["shards", ".", "/shards"]);
+        assert!(item("/a,b/c,d").unwrap_err().starts_with("cannot merge c,d: its path holds a comma"));
+    }
 }
