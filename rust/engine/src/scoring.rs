@@ -13,11 +13,11 @@ use rayon::prelude::*;
 
 use crate::error::{Error, Result};
 use crate::fingerprint::Contents;
-use crate::gather;
 use crate::jvms::{class_path, prepare};
 use crate::measure::Measurement;
 use crate::setup::Setup;
 use crate::store::{Recorded, Scoring, Stored};
+use crate::{folders, gather};
 
 type Predictions<'p> = Vec<Option<Prediction<'p>>>;
 
@@ -54,7 +54,9 @@ impl Measurement<'_> {
     fn probe_maps(&self, class_path: &ClassPath) -> Result<ProbeMaps> {
         let counted = class_path.entries.iter().filter(|entry| entry.origin != Origin::Library && entry.path.exists());
         let classes: Vec<PathBuf> = counted.map(|entry| entry.path.clone()).collect();
-        let file = self.module.work_folder.join("probe-maps");
+        // Outside the work folder, since the host keeps a cache beside it.
+        let file = self.module.result_folder.with_file_name(concat!("probe-maps-", env!("CARGO_PKG_VERSION")));
+        file.parent().map_or(Ok(()), folders::create)?;
         self.host.write_probe_maps(&classes, &file).map_err(Error::broken)?;
         ProbeMaps::read(&file).map_err(Error::broken)
     }
