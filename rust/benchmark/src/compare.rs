@@ -1,5 +1,7 @@
-//! Runs the sides in turns on a copy of a project. Every run that is counted ran the same properties.
+//! Runs the sides in turns on a copy of a project. Every run that is counted ran all the properties, and any
+//! other test that Surefire could not leave out is named.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -53,6 +55,7 @@ pub(crate) fn run(project: &Path, settings: &Settings) -> Result<String> {
     let mut test = settings.test.clone();
 
     let mut samples: Vec<Vec<Sample>> = settings.sides.iter().map(|_| Vec::new()).collect();
+    let mut notes = BTreeSet::new();
     let warm_ups = usize::from(!settings.cold);
     for round in 0..warm_ups + settings.rounds {
         // Each round starts with another side, so that none always follows the same one.
@@ -68,21 +71,16 @@ pub(crate) fn run(project: &Path, settings: &Settings) -> Result<String> {
                     sample
                 }
             };
-            let difference = sample.ran.difference(&expected);
-            if !difference.is_empty() {
-                return Err(format!(
-                    "{side} did not run the same tests as {first}{difference}\nhelp: give Surefire's filter with --test. It \
-                     cannot pick junit-quickcheck's or inherited properties by method: take whole classes with \
-                     --properties, or remove the other tests' annotations"
-                )
-                .into());
+            if let Some(missing) = expected.excess(&sample.ran) {
+                return Err(format!("{side} lacks properties that {first} ran {missing}\nhelp: give Surefire's filter with --test").into());
             }
+            notes.extend(sample.ran.excess(&expected).map(|extra| format!("\n{side} also ran other tests {extra}\n")));
             if round >= warm_ups {
                 samples[index].push(sample);
             }
         }
     }
-    Ok(table::write(&settings.sides, &samples, expected.count()))
+    Ok(table::write(&settings.sides, &samples, expected.count()) + &String::from_iter(notes))
 }
 
 struct Bench {
@@ -106,13 +104,13 @@ impl Bench {
         Ok(bench)
     }
 
-    /// Tries whole classes, and then methods. Returns the last filter and its run.
+    /// Tries whole classes, and then methods, by which Surefire cannot pick every property. Returns the better filter.
     fn find_filter(&self, side: &Side, expected: &Ran) -> Result<(String, Sample)> {
         let classes = expected.surefire_filter(expected);
-        let trial = self.sample(side, &classes)?;
-        let methods = expected.surefire_filter(&trial.ran);
-        let sample = if methods == classes { trial } else { self.sample(side, &methods)? };
-        Ok((methods, sample))
+        let whole = self.sample(side, &classes)?;
+        let methods = expected.surefire_filter(&whole.ran);
+        let narrow = (methods != classes).then(|| self.sample(side, &methods).ok()).flatten();
+        Ok(narrow.filter(|it| expected.excess(&it.ran).is_none()).map_or((classes, whole), |it| (methods, it)))
     }
 
     fn sample(&self, side: &Side, filter: &str) -> Result<Sample> {

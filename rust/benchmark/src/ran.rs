@@ -1,4 +1,4 @@
-//! What a run really ran, read from its own reports, so that only equal work is compared.
+//! What a run really ran, read from its own reports, so that unequal work is noticed.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
@@ -101,16 +101,10 @@ impl Ran {
         Vec::from_iter(patterns).join(",")
     }
 
-    /// Empty if both ran the same.
-    pub(crate) fn difference(&self, expected: &Ran) -> String {
-        let list = |label: &str, more: &Ran, less: &Ran| {
-            let names: Vec<_> = more.beyond(less).map(|(class, method)| format!("{class}#{method}")).collect();
-            match names.len() {
-                0 => String::new(),
-                count => format!("\n  {label} ({count}): {}", names[..count.min(5)].join(", ")),
-            }
-        };
-        list("missing", expected, self) + &list("extra", self, expected)
+    /// The number and some names of the tests that ran here and not in `other`, if there are any.
+    pub(crate) fn excess(&self, other: &Ran) -> Option<String> {
+        let names: Vec<_> = self.beyond(other).map(|(class, method)| format!("{class}#{method}")).collect();
+        (!names.is_empty()).then(|| format!("({}): {}", names.len(), names[..names.len().min(5)].join(", ")))
     }
 }
 
@@ -131,8 +125,7 @@ mod tests {
             <testcase name="example" classname="a.Two"/>
         </testsuite>"#;
         trial.add_surefire(xml.as_bytes()).unwrap();
-        assert_eq!(trial.difference(&expected), "\n  extra (1): Two#example");
-        assert_eq!(expected.difference(&trial), "\n  missing (1): Two#example");
+        assert_eq!((trial.excess(&expected).unwrap(), expected.excess(&trial)), ("(1): Two#example".into(), None));
         assert_eq!(expected.surefire_filter(&trial), "a.One,a.Two#holds");
     }
 }

@@ -22,6 +22,10 @@ final class Project {
   static final String REPORT = goal("report");
   static final String CHECK = goal("check");
 
+  /** Two builds that download the same file must not share its part. */
+  private static final String MAVEN_OPTIONS =
+      "-XX:TieredStopAtLevel=1 -Daether.connector.resumeDownloads=false";
+
   final Path root;
 
   private Project(Path root) {
@@ -88,9 +92,7 @@ final class Project {
   Build start(String... command) throws IOException {
     ProcessBuilder builder = new ProcessBuilder(command).directory(root.toFile());
     builder.environment().put("JAVA_HOME", System.getProperty("e2e.java"));
-    builder
-        .environment()
-        .merge("MAVEN_OPTS", "-XX:TieredStopAtLevel=1", (old, it) -> old + " " + it);
+    builder.environment().merge("MAVEN_OPTS", MAVEN_OPTIONS, (old, it) -> old + " " + it);
     builder.environment().keySet().removeAll(asList("MAVEN_PROJECTBASEDIR", "MAVEN_CMD_LINE_ARGS"));
     return new Build(builder, Files.createTempFile(root.getParent(), "build", ".log"));
   }
