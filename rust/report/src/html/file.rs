@@ -66,7 +66,7 @@ impl<'a> Page<'a> {
         let mut properties = Vec::new();
         let mut who: BTreeMap<u32, Who> = BTreeMap::new();
         let mut excluded: BTreeMap<u32, &Line> = BTreeMap::new();
-        for entry in &view.entries {
+        for &entry in site.showing.get(key).into_iter().flatten() {
             let Some(lines) = entry.coverage.files.get(key) else { continue };
             for (&number, line) in lines {
                 match line.state {

@@ -17,7 +17,7 @@ use rayon::prelude::*;
 
 use crate::Error;
 use crate::output::Folder;
-use crate::view::View;
+use crate::view::{Entry, View};
 
 const STYLE: [&str; 5] = [
     include_str!("../../assets/page.css"),
@@ -41,6 +41,8 @@ struct Site<'a> {
     html: BTreeMap<&'a str, Vec<String>>,
     /// The lines of each file that JaCoCo counts.
     code_lines: BTreeMap<&'a str, BTreeSet<u32>>,
+    /// The properties whose pages show each file.
+    showing: BTreeMap<&'a str, Vec<&'a Entry<'a>>>,
 }
 
 pub(crate) fn write(view: &View, folder: &Folder) -> Result<(), Error> {
@@ -51,7 +53,12 @@ pub(crate) fn write(view: &View, folder: &Folder) -> Result<(), Error> {
         }
     }
     let html = view.files.par_iter().map(|(key, file)| (*key, highlight::lines(&file.lines))).collect();
-    let site = Site { view, html, code_lines };
+    let mut showing: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for entry in &view.entries {
+        let files = entry.coverage.files.keys().chain(entry.coverage.gaps.iter().map(|gap| &gap.at.file));
+        BTreeSet::from_iter(files).into_iter().for_each(|file| showing.entry(file.as_str()).or_default().push(entry));
+    }
+    let site = Site { view, html, code_lines, showing };
 
     folder.file("assets/propcov.css", |out| out.write_all(STYLE.join("\n").as_bytes()))?;
     folder.file("assets/propcov.js", |out| out.write_all(SCRIPT.join("\n").as_bytes()))?;
@@ -62,7 +69,7 @@ pub(crate) fn write(view: &View, folder: &Folder) -> Result<(), Error> {
     })?;
     view.files.par_iter().try_for_each(|(key, file)| {
         folder.file(&format!("files/{}.html", file.stem), |out| file::Page::new(&site, key).write_into(out))?;
-        if !view.entries.iter().any(|entry| property::shows(entry, key)) {
+        if !site.showing.contains_key(key) {
             return Ok(());
         }
         // A page that is opened from a folder may load a script, but may not fetch data.

@@ -97,7 +97,7 @@ struct NodeData {
 }
 
 /// Whether the property's page has the source of this file.
-pub(super) fn shows(entry: &Entry, file: &str) -> bool {
+fn shows(entry: &Entry, file: &str) -> bool {
     entry.coverage.files.contains_key(file) || entry.coverage.gaps.iter().any(|gap| gap.at.file == file)
 }
 
