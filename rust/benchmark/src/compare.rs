@@ -72,7 +72,10 @@ pub(crate) fn run(project: &Path, settings: &Settings) -> Result<String> {
                 }
             };
             if let Some(missing) = expected.excess(&sample.ran) {
-                return Err(format!("{side} lacks properties that {first} ran {missing}\nhelp: give Surefire's filter with --test").into());
+                return Err(format!(
+                    "{side} lacks properties that {first} ran {missing}\nhelp: give Surefire's filter with --test"
+                )
+                .into());
             }
             notes.extend(sample.ran.excess(&expected).map(|extra| format!("\n{side} also ran other tests {extra}\n")));
             if round >= warm_ups {

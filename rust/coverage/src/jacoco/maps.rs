@@ -1,7 +1,7 @@
 //! Reads the probe maps that `java/probes` writes. Every index in a map that was read is in range.
 //!
 //! ```text
-//! file    = text("propcov probe maps") format (1 text(folder or jar) | 2 class)* 0
+//! file    = text("propcov probe maps") format (1 text(folder or jar) | 2 class | 3 text(label) size)* 0
 //! class   = text(name) id text(source file) probes list(method)
 //! method  = text(name) text(descriptor) instructions list(edge) list(counted) list(inlined)
 //! edge    = from to? probe?
@@ -9,7 +9,7 @@
 //! inlined = ordinal text(class) line
 //! ```
 //! Numbers are LEB128, and `id` is eight bytes, highest first. `x?` is 0 for none, or else x + 1. Lists and texts
-//! (UTF-8) start with their length.
+//! (UTF-8) start with their length. A label names the class file behind the next `size` bytes, for the writer to reuse.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -104,6 +104,7 @@ impl ProbeMaps {
                     let class = class(input, &location)?;
                     maps.classes.entry(class.name.clone()).or_insert(class);
                 }
+                3 => drop((text(input)?, input.number()?)),
                 _ => return Err(input.broken("a record is of an unknown type")),
             }
         }

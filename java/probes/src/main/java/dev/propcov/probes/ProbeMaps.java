@@ -18,6 +18,7 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import java.util.zip.CRC32;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipException;
 import java.util.zip.ZipFile;
@@ -31,29 +32,32 @@ import org.jacoco.core.internal.analysis.MapBuffer;
 public final class ProbeMaps {
   private static final String MAGIC = "propcov probe maps";
   private static final int FORMAT = 1;
-  private static final int END = 0;
+  static final int END = 0;
   private static final int LOCATION = 1;
+  static final int LABEL = 3;
   private static final int MAX_CLASS_MIB = 64;
 
   private ProbeMaps() {}
 
   /**
    * Maps every class that a class loader would find in these folders and jars: the first of a name
-   * wins, and entries that do not exist are skipped.
+   * wins, and entries that do not exist are skipped. Maps that the file already holds are reused.
    *
    * @throws IOException with a message that names the broken class file or jar
    */
   public static void write(List<Path> foldersAndJars, Path to) throws IOException {
     Set<String> seen = new HashSet<>();
+    byte[] header = new MapBuffer().text(MAGIC).number(FORMAT).toByteArray();
+    Map<String, byte[]> earlier = EarlierMaps.read(to, header);
     try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(to))) {
-      out.write(new MapBuffer().text(MAGIC).number(FORMAT).toByteArray());
+      out.write(header);
       for (Path location : foldersAndJars) {
         if (!Files.exists(location)) {
           continue;
         }
         SortedMap<String, byte[]> classes = classesIn(location, seen);
         out.write(new MapBuffer().number(LOCATION).text(location.toString()).toByteArray());
-        for (byte[] map : mapAll(location, classes)) {
+        for (byte[] map : mapAll(location, classes, earlier)) {
           out.write(map);
         }
       }
@@ -61,15 +65,29 @@ public final class ProbeMaps {
     }
   }
 
-  private static List<byte[]> mapAll(Path location, Map<String, byte[]> classes)
-      throws IOException {
+  private static List<byte[]> mapAll(
+      Path location, Map<String, byte[]> classes, Map<String, byte[]> earlier) throws IOException {
     try {
       return classes.entrySet().parallelStream()
-          .map(entry -> map(location, entry.getKey(), entry.getValue()))
+          .map(entry -> labelled(location, entry.getKey(), entry.getValue(), earlier))
           .collect(toList());
     } catch (UncheckedIOException e) {
       throw new IOException(e.getMessage(), e);
     }
+  }
+
+  private static byte[] labelled(
+      Path location, String file, byte[] bytes, Map<String, byte[]> earlier) {
+    CRC32 checksum = new CRC32();
+    checksum.update(bytes, 0, bytes.length);
+    String label = file.concat(Long.toHexString(checksum.getValue()));
+    byte[] map = earlier.get(label);
+    if (map == null) {
+      map = map(location, file, bytes);
+    }
+    MapBuffer record = new MapBuffer().number(LABEL).text(label).number(map.length);
+    record.write(map, 0, map.length);
+    return record.toByteArray();
   }
 
   private static byte[] map(Path location, String file, byte[] bytes) {

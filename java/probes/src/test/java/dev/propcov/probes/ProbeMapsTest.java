@@ -3,6 +3,7 @@ package dev.propcov.probes;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Arrays.asList;
 import static java.util.Collections.singletonList;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -11,6 +12,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.objectweb.asm.ClassWriter;
@@ -31,6 +33,24 @@ class ProbeMapsTest {
     String written = new String(Files.readAllBytes(maps), ISO_8859_1);
     assertTrue(written.contains("First.java"));
     assertFalse(written.contains("Shadowed.java") || written.contains("Misplaced.java"));
+  }
+
+  @Test
+  void anEarlierFileChangesNothingHoweverItWasCut(@TempDir Path work) throws IOException {
+    List<Path> classes = singletonList(work.resolve("classes"));
+    Path maps = work.resolve("maps");
+    put(work, "classes/a/A.class", emptyClass("a/A", "Before.java"));
+    put(work, "classes/a/B.class", emptyClass("a/B", "Same.java"));
+    ProbeMaps.write(classes, maps);
+    byte[] earlier = Files.readAllBytes(maps);
+    put(work, "classes/a/A.class", emptyClass("a/A", "Edited.java"));
+    ProbeMaps.write(classes, work.resolve("fresh"));
+
+    for (int length = 0; length <= earlier.length; length++) {
+      Files.write(maps, Arrays.copyOf(earlier, length));
+      ProbeMaps.write(classes, maps);
+      assertArrayEquals(Files.readAllBytes(work.resolve("fresh")), Files.readAllBytes(maps));
+    }
   }
 
   @Test
