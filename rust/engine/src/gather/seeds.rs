@@ -20,7 +20,9 @@ fn seeds(execution: &Execution) -> Vec<String> {
 /// Without those that repeat another's inputs, or that never started while another did. At least one remains.
 pub(super) fn distinct(mut runs: Vec<Recorded>) -> Vec<Recorded> {
     runs.sort_by_cached_key(|Recorded { ran, .. }| {
-        (ran.body.is_none(), Reverse(ran.execution.seeds.len()), seeds(&ran.execution), Reverse(ran.execution.tries))
+        let execution = &ran.execution;
+        let among_equal_seeds = (execution.status != Status::Failed, Reverse(execution.tries));
+        (ran.body.is_none(), Reverse(execution.seeds.len()), seeds(execution), among_equal_seeds)
     });
     let mut kept: Vec<Recorded> = Vec::new();
     for run in runs {
@@ -111,5 +113,7 @@ mod tests {
         assert_eq!((status, tries, seed.unwrap(), seeds.join(" ")), (Status::Failed, 20, "2".into(), "1 2".into()));
         assert_eq!(united.ran.trace, None);
         assert_eq!(distinct([runs, vec![united]].concat()).len(), 1);
+        let flaky = distinct(vec![run("1", Status::Passed, &body), run("1", Status::Failed, &body)]);
+        assert_eq!(flaky.iter().map(|run| run.ran.execution.status).collect::<Vec<_>>(), [Status::Failed]);
     }
 }

@@ -11,7 +11,9 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** What a release stored, under {@code tests/released}, still opens whole. Never edit those files. */
+/**
+ * What a release stored, under {@code tests/released}, still opens whole. Never edit those files.
+ */
 class ReleasedFormatsTest {
   @Test
   void aStoredRunMergesAndServesAsABaseline(@TempDir Path temporary) throws Exception {
