@@ -45,6 +45,11 @@ pub(crate) fn link(from: &Path, to: &Path) -> Result<()> {
     fs::hard_link(from, to).or_else(|_| copy(from, to))
 }
 
+/// Links each file under `from`, if there are any, to the same place under `to`.
+pub(crate) fn link_all(from: &Path, to: &Path) -> Result<()> {
+    files(from).try_for_each(|file| link(&file, &to.join(file.strip_prefix(from).unwrap_or(&file))))
+}
+
 /// The files under a folder, sorted; or the file itself; or nothing if there is neither.
 pub(crate) fn files(root: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     let entries = walkdir::WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter().flatten();

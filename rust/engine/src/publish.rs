@@ -56,15 +56,10 @@ impl<'a> ReportFolder<'a> {
             note_narrowing(report, changes, folder)?;
             matrix.map_or(Ok(()), |matrix| matrix.write(folder))?;
             for (number, part) in parts.iter().enumerate() {
-                let to = folder.join(RESULTS).join(number.to_string());
-                folders::files(&part.folder).try_for_each(|file| {
-                    folders::link(&file, &to.join(file.strip_prefix(&part.folder).unwrap_or(&file)))
-                })?;
+                folders::link_all(&part.folder, &folder.join(RESULTS).join(number.to_string()))?;
             }
             // What a model was asked, and answered, cannot be made again.
-            for old in folders::files(&self.path.join(propcov_suggest::FOLDER)) {
-                folders::link(&old, &folder.join(old.strip_prefix(self.path).unwrap_or(&old)))?;
-            }
+            folders::link_all(&self.path.join(propcov_suggest::FOLDER), &folder.join(propcov_suggest::FOLDER))?;
             copy_execution_data(parts, folder)
         })
     }

@@ -54,7 +54,7 @@ impl Measurement<'_> {
     fn probe_maps(&self, class_path: &ClassPath) -> Result<ProbeMaps> {
         let counted = class_path.entries.iter().filter(|entry| entry.origin != Origin::Library && entry.path.exists());
         let classes: Vec<PathBuf> = counted.map(|entry| entry.path.clone()).collect();
-        // Outside the work folder, since the host keeps a cache beside it.
+        // Outside the work folder, since the host reuses the maps that the last run left in this file.
         let file = self.module.result_folder.with_file_name(concat!("probe-maps-", env!("CARGO_PKG_VERSION")));
         file.parent().map_or(Ok(()), folders::create)?;
         self.host.write_probe_maps(&classes, &file).map_err(Error::broken)?;
