@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use propcov_model::{Execution, PropertyResult};
-use propcov_run::{Error, Quiet, Strategy, TestJvm};
+use propcov_run::{Error, Relay, Strategy, TestJvm};
 
 use crate::Explorer;
 use crate::chart::Chart;
@@ -142,7 +142,8 @@ impl<'a> Trips<'a> {
             ..Strategy::default()
         };
         let properties = std::slice::from_ref(property);
-        let ran = propcov_run::run_properties(&Quiet(self.explorer.host), &self.jvm, &strategy, properties, &folder)?;
+        let ran =
+            propcov_run::run_properties(&Relay::quiet(self.explorer.host), &self.jvm, &strategy, properties, &folder)?;
         let events = journal::parse(&fs::read(&journal_file).map_err(on_file(&journal_file))?);
         Ok((events, ran.into_iter().next().unwrap_or_default().execution))
     }

@@ -3,12 +3,11 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use propcov_engine::tree::Classes;
 use propcov_engine::{Error, Outcome, Request};
 use propcov_model::Property;
-use propcov_run::{Command, Host, HostError, Level, ProcessId};
+use propcov_run::{Command, Relay};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -46,7 +45,7 @@ enum Described {
     Layout(Layout),
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(crate) struct Description {
     /// As a plugin would give it to the engine.
     request: Value,
@@ -139,16 +138,28 @@ impl Description {
     }
 
     pub(crate) fn execute(&self, front: Front, goal: &str) -> Result<Outcome> {
-        propcov_engine::execute(&self.request(goal)?, &InBuild { host: front.host, build: self, is_quiet: false })
+        let host =
+            Relay { host: front.host, is_quiet: false, jars: self.jars.clone(), prepare: &|it| self.prepare(it) };
+        propcov_engine::execute(&self.request(goal)?, &host)
+    }
+
+    /// Starts a test JVM as the build would: with its environment.
+    fn prepare(&self, command: &mut Command) {
+        for (name, value) in &self.environment {
+            command.environment.entry(name.clone()).or_insert_with(|| Some(value.clone()));
+        }
+        // After our own agent, which must see each class as it is on disk.
+        if let Some(agent) = command.arguments.iter().position(|it| it.starts_with("-javaagent:")) {
+            command.arguments.splice(agent + 1..agent + 1, self.jvm_arguments.iter().cloned());
+        }
     }
 }
 
 /// Has the engine judge the options now, so that a misspelt one does not wait for a build.
 pub(crate) fn check_options(front: Front, options: &Texts) -> Result<()> {
     let request = json!({"name": "", "root": "", "options": options});
-    let build = Description { request, jars: BTreeMap::new(), environment: Texts::new(), jvm_arguments: Vec::new() };
-    propcov_engine::execute(&build.request("report")?, &InBuild { host: front.host, build: &build, is_quiet: true })
-        .map(drop)
+    let build = Description { request, ..Description::default() };
+    propcov_engine::execute(&build.request("report")?, &Relay::quiet(front.host)).map(drop)
 }
 
 fn request_of(layout: Layout, folder: &Path, output: &Path, java: &Path) -> Value {
@@ -170,53 +181,4 @@ fn request_of(layout: Layout, folder: &Path, output: &Path, java: &Path) -> Valu
         "tests": [{"task": task}],
     });
     json!({"name": name, "root": folder, "reportFolder": output.join("propcov"), "options": {}, "modules": [module]})
-}
-
-/// The host as it would be inside the build: with the build's jars, and with its environment for the test JVMs.
-struct InBuild<'a> {
-    host: &'a dyn Host,
-    build: &'a Description,
-    is_quiet: bool,
-}
-
-type Served<T> = std::result::Result<T, HostError>;
-
-impl Host for InBuild<'_> {
-    fn log(&self, level: Level, message: &str) {
-        if !self.is_quiet {
-            self.host.log(level, message);
-        }
-    }
-
-    fn resolve(&self, coordinates: &str) -> Served<PathBuf> {
-        self.build.jars.get(coordinates).cloned().map_or_else(|| self.host.resolve(coordinates), Ok)
-    }
-
-    fn unpack(&self, jar: &str, to: &Path) -> Served<()> {
-        self.host.unpack(jar, to)
-    }
-
-    fn start(&self, command: &Command) -> Served<ProcessId> {
-        let mut command = command.clone();
-        for (name, value) in &self.build.environment {
-            command.environment.entry(name.clone()).or_insert_with(|| Some(value.clone()));
-        }
-        // After our own agent, which must see each class as it is on disk.
-        if let Some(agent) = command.arguments.iter().position(|it| it.starts_with("-javaagent:")) {
-            command.arguments.splice(agent + 1..agent + 1, self.build.jvm_arguments.iter().cloned());
-        }
-        self.host.start(&command)
-    }
-
-    fn wait(&self, process: ProcessId, at_most: Duration) -> Served<Option<i32>> {
-        self.host.wait(process, at_most)
-    }
-
-    fn kill(&self, process: ProcessId) -> Served<()> {
-        self.host.kill(process)
-    }
-
-    fn write_probe_maps(&self, classes: &[PathBuf], to: &Path) -> Served<()> {
-        self.host.write_probe_maps(classes, to)
-    }
 }

@@ -7,7 +7,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use propcov_model::{Property, PropertyResult, Report};
-use propcov_run::{Level, Quiet, Rows};
+use propcov_run::{Level, Relay, Rows};
 use propcov_suggest::judge::{self, Kind, Proof, Refusal};
 use propcov_suggest::{Candidate, Target};
 
@@ -93,7 +93,7 @@ impl propcov_suggest::Bench for Bench<'_> {
         let search = || {
             let options = options(run, module, [("properties", id.replace(',', "?"))])?;
             let measurement = Measurement {
-                host: &Quiet(run.host),
+                host: &Relay::quiet(run.host),
                 options: &options.measuring,
                 replayed_seeds: result.execution.seed.iter().map(|seed| (id.clone(), seed.clone())).collect(),
                 search_budget: Some(budget),
@@ -221,8 +221,12 @@ impl Trial<'_> {
         options.mutation.is_enough = Some(judge::is_assertion);
         let mut copy = moved(self.module, &self.folder.join(format!("seed-{seed}")));
         copy.source_roots.insert(0, SourceRoot { path: self.sources(), encoding: "UTF-8".to_owned() });
-        let measurement =
-            Measurement { host: &Quiet(self.run.host), options: &options, mutates, ..self.run.measurement(&copy) };
+        let measurement = Measurement {
+            host: &Relay::quiet(self.run.host),
+            options: &options,
+            mutates,
+            ..self.run.measurement(&copy)
+        };
         let stored = measurement.run(self.run.setups_with(self.module, &[self.classes()])?);
 
         let describe = |result: &PropertyResult| {
@@ -248,7 +252,7 @@ impl Trial<'_> {
         let mut options = options(self.run, self.module, [])?.measuring;
         options.timeout.get_or_insert(SUITE_TIMEOUT);
         prepare(&copy, &mut setups)?;
-        let rows = matrix::run_suites(&Quiet(self.run.host), &copy, &setups, &options);
+        let rows = matrix::run_suites(&Relay::quiet(self.run.host), &copy, &setups, &options);
         let verdicts = rows.iter().flat_map(|rows| &rows.rows).map(|row| format!("{}: {:?}\n", row.name, row.status));
         self.keep_output(&format!("the suite {word} it"), &copy.work_folder, &verdicts.collect::<String>())?;
         rows
