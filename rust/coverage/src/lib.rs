@@ -35,6 +35,8 @@ pub enum Error {
     Jacoco(#[from] jacoco::Error),
     #[error("the class files no longer hold the property {0}\nhelp: run again when no other build writes to them")]
     NoSuchProperty(String),
+    #[error("the analysis was stopped at its deadline")]
+    Overdue,
     #[error("{option} has the pattern `{pattern}`: {cause}\nhelp: write globs over class names, such as com.acme.*")]
     Pattern { option: &'static str, pattern: String, cause: String },
     #[error("cannot read the source {}: {cause}\nhelp: make it readable, or move it out of the source folders", path.display())]

@@ -2,9 +2,11 @@
 //! unless it ran with no known caller.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::time::Instant;
 
 use propcov_classfile::{Method, Program};
 use propcov_model::{Execution, MethodCoverage, Outline, OutlinedMethod, Property, label};
+use propcov_reach::Hints;
 
 use crate::call_graph::{calls_of, is_glue};
 use crate::counted::methods_of;
@@ -21,8 +23,9 @@ impl<'p> Scorer<'p> {
         (execution, body): (&Execution, &ExecData),
         maps: &ProbeMaps,
         drops_iterators: bool,
+        deadline: Option<Instant>,
     ) -> Result<Outline, Error> {
-        let first_pass = self.analyse(property, hints(execution, 0))?;
+        let first_pass = self.analyse(property, Hints { deadline, ..hints(execution, 0) })?;
         let body = Ran::read(self.program, maps, body)?;
         let second_pass = self.second_pass(property, execution, &first_pass, &body)?;
         let reach = second_pass.as_ref().unwrap_or(&first_pass);

@@ -62,7 +62,7 @@ pub struct Scorer<'p> {
 }
 
 pub(crate) fn hints<'a, 'p>(execution: &'a Execution, failed_attempts: usize) -> Hints<'a, 'p> {
-    Hints { null_parameters: &execution.null_parameters, surprises: &[], failed_attempts }
+    Hints { null_parameters: &execution.null_parameters, failed_attempts, ..Hints::default() }
 }
 
 impl<'p> Scorer<'p> {
@@ -91,7 +91,7 @@ impl<'p> Scorer<'p> {
     pub(crate) fn analyse(&self, property: &Property, hints: Hints<'_, 'p>) -> Result<Reach<'p>, Error> {
         let reach = self.analyser.analyse(property, self.settings.analysis, hints);
         self.program.check()?;
-        reach.ok_or_else(|| Error::NoSuchProperty(property.id()))
+        reach.ok_or_else(|| if hints.is_overdue() { Error::Overdue } else { Error::NoSuchProperty(property.id()) })
     }
 
     /// `None` if the first pass foresaw all that ran.

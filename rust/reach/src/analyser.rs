@@ -1,6 +1,7 @@
 //! Runs the analysis that was asked for, and keeps what the properties of one program have in common.
 
 use std::sync::{Arc, OnceLock, PoisonError, RwLock};
+use std::time::Instant;
 
 use propcov_classfile::{Class, Field, Method, Op, Program, Sym};
 use propcov_model::{Analysis, Property};
@@ -11,7 +12,7 @@ use crate::models::{self, Effects};
 use crate::summary::{Reach, summarise};
 use crate::{precise, rta, types};
 
-/// What a run has shown that the class files do not.
+/// What a run has shown that the class files do not, and how long there is.
 #[derive(Clone, Copy, Default)]
 pub struct Hints<'a, 'p> {
     /// Positions of the parameters that were null, or held a null.
@@ -20,6 +21,14 @@ pub struct Hints<'a, 'p> {
     pub surprises: &'a [&'p Method],
     /// `Reach::failed_attempts` of an earlier pass.
     pub failed_attempts: usize,
+    /// When to give up, with no result.
+    pub deadline: Option<Instant>,
+}
+
+impl Hints<'_, '_> {
+    pub fn is_overdue(&self) -> bool {
+        self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+    }
 }
 
 /// It can be shared by threads that each analyse some properties.
@@ -35,19 +44,20 @@ impl<'p> Analyser<'p> {
         Analyser { program, effects: RwLock::default(), functions: RwLock::default(), reassigned: OnceLock::new() }
     }
 
-    /// `None` if the program does not have the property. `Program::check` tells whether all that was read was whole.
+    /// `None` if the program does not have the property, or past the deadline. `Program::check` tells whether all that
+    /// was read was whole.
     pub fn analyse(&self, property: &Property, analysis: Analysis, hints: Hints<'_, 'p>) -> Option<Reach<'p>> {
         let harness = Harness::of(self.program, property, hints.null_parameters)?;
         let entered = [&harness.other_bodies[..], hints.surprises].concat();
         let hints = Hints { surprises: &entered, ..hints };
         let simply = |analysis| {
-            summarise(self.program, &rta::analyse(self, &harness, hints.surprises, analysis == Analysis::Cha), analysis)
+            Some(summarise(self.program, &rta::analyse(self, &harness, hints, analysis == Analysis::Cha)?, analysis))
         };
         if analysis != Analysis::Precise {
-            return Some(simply(analysis));
+            return simply(analysis);
         }
         for (failed_attempts, effort) in precise::EFFORTS.into_iter().enumerate().skip(hints.failed_attempts) {
-            if let Some(flow) = precise::analyse(self, &harness, hints.surprises, effort) {
+            if let Some(flow) = precise::analyse(self, &harness, hints, effort) {
                 return Some(Reach {
                     failed_attempts,
                     simplification: effort.simplification,
@@ -57,7 +67,7 @@ impl<'p> Analyser<'p> {
         }
         let millions = precise::EFFORTS.iter().map(|effort| effort.steps).sum::<u64>() / 1_000_000;
         let fallback = Some(format!("the precise analysis did not finish in {millions} million steps"));
-        Some(Reach { fallback, failed_attempts: precise::EFFORTS.len(), ..simply(Analysis::Rta) })
+        Some(Reach { fallback, failed_attempts: precise::EFFORTS.len(), ..simply(Analysis::Rta)? })
     }
 
     pub(crate) fn effects(&self, class: Sym, method: &'p Method) -> Arc<Effects> {

@@ -17,14 +17,15 @@ use crate::error::{Error, OnFile, Result};
 use crate::folders;
 
 pub(super) fn build_graph(context: Context, slot: &mut Slot, opened: &Opened, scorer: &Scorer) -> Result<()> {
-    let (start, method) = (Instant::now(), context.settings.method());
+    let (method, deadline) = (context.settings.method(), context.settings.graph_timeout.map(|it| Instant::now() + it));
     let no_run = (&Execution::default(), &ExecData::default());
-    let outline = scorer.outline(opened.property(&slot.test)?, no_run, &opened.maps, method.iterator);
-    if context.settings.graph_timeout.is_some_and(|limit| start.elapsed() > limit) {
-        return Err(Error::broken("the analysis took too long\nhelp: raise PropCov.Timeout.buildCallgraph"));
-    }
-    let made = Some((method, opened.checksum.clone()));
-    add_graph(context, slot, &Graph { made, outline: outline.map_err(Error::broken)? })
+    let outline = match scorer.outline(opened.property(&slot.test)?, no_run, &opened.maps, method.iterator, deadline) {
+        Err(propcov_coverage::Error::Overdue) => {
+            return Err(Error::broken("the analysis took too long\nhelp: raise PropCov.Timeout.buildCallgraph"));
+        }
+        outline => outline.map_err(Error::broken)?,
+    };
+    add_graph(context, slot, &Graph { made: Some((method, opened.checksum.clone())), outline })
 }
 
 pub(super) fn add_graph(context: Context, slot: &mut Slot, graph: &Graph) -> Result<()> {
@@ -110,7 +111,7 @@ pub(super) fn apply(context: Context, slot: &mut Slot, opened: &Opened, scorer: 
     let is_ours = graph.made.is_some_and(|made| made.0 == method);
     if is_ours && !(run.execution.null_parameters.is_empty() && foresees(&outline, &body)) {
         let property = opened.property(&slot.test)?;
-        let grown = scorer.outline(property, (&run.execution, &exec), &opened.maps, method.iterator);
+        let grown = scorer.outline(property, (&run.execution, &exec), &opened.maps, method.iterator, None);
         outline = grown.map_err(Error::broken)?;
     }
     add_coverage(context, slot, &Applied::new(outline, &body, whole))

@@ -31,11 +31,9 @@ mod strings;
 mod unknown;
 mod values;
 
-use propcov_classfile::Method;
-
-use crate::Analyser;
 use crate::flow::Flow;
 use crate::harness::Harness;
+use crate::{Analyser, Hints};
 
 /// How finely an attempt tells calls apart, and how much work it may do.
 #[derive(Clone, Copy, Debug)]
@@ -95,13 +93,13 @@ pub(crate) const EFFORTS: [Effort; 4] = [
     },
 ];
 
-/// `None` past the budget.
+/// `None` past the budget or the deadline.
 pub(crate) fn analyse<'p>(
     analyser: &Analyser<'p>,
     harness: &Harness<'p>,
-    surprises: &[&'p Method],
+    hints: Hints<'_, 'p>,
     effort: Effort,
 ) -> Option<Flow<'p>> {
-    let mut solver = solver::Solver::new(analyser, entry::Entry::new(harness, surprises), effort);
-    solver.solve().then(|| solver.into_flow())
+    let mut solver = solver::Solver::new(analyser, entry::Entry::new(harness, hints.surprises), effort);
+    solver.solve(hints).then(|| solver.into_flow())
 }

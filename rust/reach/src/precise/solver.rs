@@ -16,9 +16,9 @@ use super::frame::Frame;
 use super::heap::{Cell, CellId, CellState, Drain};
 use super::memo::Memo;
 use super::values::{Obj, Value, Values};
-use crate::Analyser;
 use crate::flow::{Activation, Edge};
 use crate::models::{self, Effects};
+use crate::{Analyser, Hints};
 
 /// How often the frame at a loop's head, or a method's entry or exit, may grow before its integers are widened.
 const GROWTHS: u8 = 3;
@@ -198,10 +198,10 @@ impl<'a, 'p> Solver<'a, 'p> {
         solver
     }
 
-    /// `false` if the budget ran out first.
-    pub(super) fn solve(&mut self) -> bool {
+    /// `false` if the budget or the time ran out first.
+    pub(super) fn solve(&mut self, hints: Hints) -> bool {
         let mut unstable = 0;
-        while self.values.steps <= self.effort.steps {
+        while self.values.steps <= self.effort.steps && !hints.is_overdue() {
             if let Some(block) = self.next.pop().or_else(|| self.later.pop().map(|Reverse((_, block))| block)) {
                 let before = self.values.steps;
                 self.run(block);

@@ -8,10 +8,9 @@ use propcov_classfile::{Class, Dispatch, Member, Method, Op, Program, Sym, Type}
 use propcov_model::CallKind;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::Analyser;
 use crate::flow::{Activation, Edge, Flow, Sequel, Thrown};
 use crate::harness::{Generators, Harness};
-use crate::{models, types};
+use crate::{Analyser, Hints, models, types};
 
 /// An activation and one of its instructions.
 type Site = (usize, u32);
@@ -54,12 +53,13 @@ struct Rta<'a, 'p> {
     lambda_junctions: FxHashSet<usize>,
 }
 
+/// `None` past the deadline.
 pub(crate) fn analyse<'p>(
     analyser: &Analyser<'p>,
     harness: &Harness<'p>,
-    surprises: &[&'p Method],
+    hints: Hints<'_, 'p>,
     cha: bool,
-) -> Flow<'p> {
+) -> Option<Flow<'p>> {
     let program = analyser.program;
     let mut rta = Rta {
         analyser,
@@ -75,14 +75,17 @@ pub(crate) fn analyse<'p>(
         slot_junctions: FxHashMap::default(),
         lambda_junctions: FxHashSet::default(),
     };
-    rta.enter(harness, surprises);
+    rta.enter(harness, hints.surprises);
     if cha {
         program.project_classes().filter(|class| class.is_concrete()).for_each(|class| rta.receive(class));
     }
     while let Some(index) = rta.unscanned.pop() {
+        if hints.is_overdue() {
+            return None;
+        }
         rta.scan(index);
     }
-    rta.finish()
+    Some(rta.finish())
 }
 
 impl<'p> Rta<'_, 'p> {
