@@ -1,4 +1,4 @@
-//! Chooses an extension of each kind, settles its properties, and calls it. Built-in ones get no other treatment.
+//! Chooses an extension of each kind, settles its properties, and calls it.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 use crate::config::{Choice, Given};
 use crate::front::Front;
-use crate::{Result, Session, unknown};
+use crate::{Result, Session, builds, switch, unknown};
 
 const BUILT_IN: &str = "dev.propcov.cli.";
 const ORIGINAL: &str = "edu.uic.bitslab.propcov.extensions.";
@@ -179,7 +179,13 @@ impl Chosen {
 
     /// `order` names the method, and has its arguments.
     pub(crate) fn call<T: DeserializeOwned>(&self, front: Front, scope: Scope, mut order: Value) -> Result<T> {
-        let properties: BTreeMap<_, _> = self.properties.iter().map(|(name, value)| (name, &value.text)).collect();
+        let mut properties: BTreeMap<_, _> =
+            self.properties.iter().map(|(name, it)| (&**name, it.text.clone())).collect();
+        if self.declared.kind == Kind::BuildSystem && self.declared.class.starts_with(BUILT_IN) {
+            let variable = |name: &str| self.variables().remove(name).or_else(|| std::env::var(name).ok());
+            let uses_wrapper = switch(self.given("UseWrapper"))?;
+            properties.extend(builds::launch(&self.declared.name, scope, uses_wrapper, &self.options, variable));
+        }
         order["extension"] = json!(self.declared.number);
         order["prefix"] = json!(format!("PropCov.{}", self.declared.prefix()));
         order["properties"] = json!(properties);

@@ -140,7 +140,7 @@ impl Flags {
         let (name, sub_project) = (self.text("TestPropertyName"), self.text("TestPropertySubProject"));
         if let Some(entry_point) = self.get("TestPropertyEndpoint").filter(|it| !it.text.is_empty()) {
             let listed: Vec<&Wanted> =
-                tests.iter().filter(|it| it.entry_point.text.contains(&entry_point.text)).collect();
+                tests.iter().filter(|it| it.entry_point.text.contains(&entry_point.text.replace('#', "."))).collect();
             let listed = if let [only] = listed[..] { only.clone() } else { Wanted::default() };
             let or = |given: &str, listed: String| if given.is_empty() { listed } else { given.to_owned() };
             let (name, sub_project) = (or(name, listed.name), or(sub_project, listed.sub_project));

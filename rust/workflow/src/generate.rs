@@ -7,9 +7,9 @@ use propcov_engine::tree::{Classes, entry_point};
 use propcov_engine::{Error, Outcome};
 use propcov_model::Property;
 
+use crate::builds::{detect, root_of};
 use crate::config::{Choice, Config, Given, Wanted};
 use crate::extension::{Chosen, Kind};
-use crate::report::detect;
 use crate::select::name_of;
 use crate::{Result, Session};
 
@@ -53,9 +53,11 @@ fn configuration(session: &Session, jar: &Path) -> Result<Config> {
     let frameworks = session.extensions.iter().filter(|extension| extension.kind == Kind::TestFramework);
     let commonest = frameworks.max_by_key(|it| properties.iter().filter(|property| is_of(property, &it.name)).count());
 
-    let project = jar.ancestors().find(|folder| detect(folder).is_some());
-    let folder = project.or(jar.parent()).unwrap_or(jar);
-    let within = |path: &Path| format!("./{}", path.strip_prefix(folder).unwrap_or(path).display()).replace('\\', "/");
+    let build = jar.ancestors().find_map(|folder| Some((folder, detect(folder)?)));
+    let (project, tool) = build.unwrap_or((jar.parent().unwrap_or(jar), ""));
+    let root = build.map_or(project, |_| root_of(tool, project));
+    let relative = |path: &Path| path.strip_prefix(root).unwrap_or(path).display().to_string().replace('\\', "/");
+    let within = |path: &Path| format!("./{}", relative(path));
     let beside = |ending: &str| {
         let stem = jar.file_name()?.to_str()?.strip_suffix("-tests.jar")?;
         Some(jar.with_file_name(format!("{stem}{ending}"))).filter(|it| it.is_file()).map(|it| within(&it))
@@ -69,7 +71,8 @@ fn configuration(session: &Session, jar: &Path) -> Result<Config> {
         name: session
             .flags
             .get("Project")
-            .map_or(folder.file_name().unwrap_or_default().display().to_string(), |it| it.text),
+            .map_or(project.file_name().unwrap_or_default().display().to_string(), |it| it.text),
+        sub_project: relative(project),
         main_jars: beside(".jar").into_iter().collect(),
         dependency_jars: beside("-jar-with-dependencies.jar").into_iter().collect(),
         test_jars: vec![within(jar)],
@@ -77,12 +80,12 @@ fn configuration(session: &Session, jar: &Path) -> Result<Config> {
         ..Config::default()
     };
     session.flags.apply(&mut config)?;
-    let classes = ["", project.and_then(detect).unwrap_or(""), commonest.map_or("", |it| &it.name), "", ""];
+    let classes = ["", tool, commonest.map_or("", |it| &it.name), "", ""];
     for (kind, class) in Kind::ALL.into_iter().zip(classes) {
         let chosen = choose(kind, class)?;
         let choice = config.extensions.entry(kind).or_insert(chosen.choice());
         if chosen.declared.in_place {
-            choice.properties.entry("Directory".to_owned()).or_insert(given(&folder.display().to_string()));
+            choice.properties.entry("Directory".to_owned()).or_insert(given(&root.display().to_string()));
         }
     }
     Ok(config)

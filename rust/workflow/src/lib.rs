@@ -1,6 +1,7 @@
 //! The command line. It reads arguments, flags and configurations, and decides which step runs with what.
 //! Extensions and build tools are reached through the front end. No command passes through a shell.
 
+mod builds;
 mod config;
 mod description;
 mod extension;
@@ -8,6 +9,7 @@ mod flags;
 mod front;
 mod generate;
 mod plan;
+mod pom;
 mod report;
 mod run;
 mod select;
@@ -21,7 +23,7 @@ use propcov_engine::{Error, Outcome, nearest};
 use serde::Deserialize;
 use serde_json::json;
 
-use crate::config::Config;
+use crate::config::{Config, Given};
 use crate::extension::Declared;
 use crate::flags::Flags;
 pub use crate::front::Front;
@@ -156,6 +158,12 @@ fn unknown<'a>(name: &str, what: &str, valid: impl IntoIterator<Item = &'a str>)
         }
         None => format!("`{name}` is not {what}\nhelp: there are none, so remove it"),
     }
+}
+
+/// A flag with no value turns a switch on.
+fn switch(Given { text, place }: &Given) -> Result<bool> {
+    let value = one_of(if text.is_empty() { "true" } else { text }, "a switch", &["true", "false"]);
+    value.map(|it| it == "true").map_err(|message| Error::Usage(format!("{place}: {message}")))
 }
 
 /// The one of these names that the user means, in whatever case.

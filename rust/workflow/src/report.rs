@@ -4,19 +4,12 @@ use std::path::Path;
 
 use propcov_engine::{Error, Outcome};
 
+use crate::builds::detect;
 use crate::config::{Choice, Given};
 use crate::description::Description;
 use crate::extension::{Chosen, Kind, Scope};
-use crate::{Result, Session};
+use crate::{Result, Session, source};
 
-/// The first that a folder has decides.
-const BUILD_FILES: [(&str, &str); 5] = [
-    ("pom.xml", "Maven"),
-    ("build.gradle", "Gradle"),
-    ("build.gradle.kts", "Gradle"),
-    ("settings.gradle", "Gradle"),
-    ("settings.gradle.kts", "Gradle"),
-];
 const GATES: [&str; 3] = ["minimum", "baseline", "maxPseudoTested"];
 
 /// With a threshold, it is the check.
@@ -43,11 +36,6 @@ fn list_item(folder: &Path, root: &Path) -> Result<String> {
     Ok(if text.is_empty() { ".".to_owned() } else { text })
 }
 
-/// The name of the extension for the build in a folder.
-pub(crate) fn detect(folder: &Path) -> Option<&'static str> {
-    BUILD_FILES.iter().find(|(file, _)| folder.join(file).is_file()).map(|(_, name)| *name)
-}
-
 fn describe(session: &Session, folder: &str) -> Result<Description> {
     let directory = &session.path(folder);
     let class = detect(directory).unwrap_or(session.flags.text("BuildSystem.ExtensionClass"));
@@ -59,7 +47,10 @@ fn describe(session: &Session, folder: &str) -> Result<Description> {
     }
     let choice = Choice { class: Given { text: class.to_owned(), ..Given::default() }, ..Choice::default() };
     let build = Chosen::new(session, Kind::BuildSystem, &choice)?;
-    Description::ask(session, &build, Scope { directory, sub_project: session.flags.text("SubProject"), limit: None })
+    let sub_project = session.flags.text("SubProject");
+    source::require(&directory.join(sub_project))?;
+    build.java_home()?;
+    Description::ask(session, &build, Scope { directory, sub_project, limit: None })
 }
 
 #[cfg(test)]

@@ -5,8 +5,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use propcov_engine::tree::run_tool;
 use propcov_engine::{Error, OnFile, folders};
-use propcov_run::Command;
 
 use crate::Result;
 use crate::extension::{Scope, timed_out};
@@ -85,16 +85,13 @@ pub(crate) fn require(folder: &Path) -> Result<()> {
 pub(crate) fn patch(front: Front, plan: &Plan, log: &Path) -> Result<()> {
     let Some(file) = &plan.patch else { return Ok(()) };
     require(&plan.source_folder)?;
-    let attempt = |options: &[&str]| {
-        let always = ["patch", "-p1", "--ignore-whitespace", "--force", "--no-backup-if-mismatch"];
-        let mut arguments: Vec<String> = always.iter().chain(options).map(|it| it.to_string()).collect();
-        arguments.push(format!("--input={}", file.display()));
-        let command =
-            Command { arguments, directory: plan.source_folder.clone(), output: log.to_owned(), ..Command::default() };
-        let code = finish(front, &command, plan.limit("patchSUT"));
-        let output = String::from_utf8_lossy(&fs::read(log).unwrap_or_default()).trim_end().to_owned();
-        fs::remove_file(log).ok();
-        code.map(|code| (code == 0, output))
+    let (input, limit) = (format!("--input={}", file.display()), plan.limit("patchSUT"));
+    let attempt = |options: &[&str]| -> Result<(bool, String)> {
+        let always = ["patch", "-p1", "--ignore-whitespace", "--force", "--no-backup-if-mismatch", &input];
+        let at_most = limit.map(|(_, seconds)| Duration::from_secs(seconds.into()));
+        let (code, output) = run_tool(front.host, &[&always, options].concat(), &plan.source_folder, log, at_most)
+            .map_err(|error| Error::Broken(format!("cannot run patch: {error}\nhelp: install GNU patch")))?;
+        Ok((code.ok_or_else(|| timed_out("patch", limit.unwrap_or_default()))? == 0, output))
     };
     // With fuzz, a patch that only adds lines would fit a second time.
     if attempt(&["--dry-run", "--reverse", "--fuzz=0"])?.0 && !attempt(&["--dry-run", "--fuzz=0"])?.0 {
@@ -115,13 +112,4 @@ pub(crate) fn patch(front: Front, plan: &Plan, log: &Path) -> Result<()> {
     }
     front.info(&output);
     Ok(())
-}
-
-fn finish(front: Front, command: &Command, limit: Option<(&str, u32)>) -> Result<i32> {
-    let broken = |error| Error::Broken(format!("cannot run patch: {error}\nhelp: install GNU patch"));
-    let process = front.host.start(command).map_err(broken)?;
-    let at_most = limit.map_or(Duration::MAX, |(_, seconds)| Duration::from_secs(seconds.into()));
-    let code = front.host.wait(process, at_most).map_err(broken)?;
-    front.host.kill(process).map_err(broken)?;
-    code.ok_or_else(|| timed_out("patch", limit.unwrap_or_default()))
 }

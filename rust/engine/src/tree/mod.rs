@@ -5,6 +5,7 @@ mod classes;
 mod slot;
 mod steps;
 mod stored;
+mod tool;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -20,6 +21,7 @@ use serde::{Deserialize, Serialize};
 pub use classes::Classes;
 pub use propcov_model::MethodCoverage;
 pub use propcov_report::tree::COLORS;
+pub use tool::run_tool;
 
 use crate::error::{Error, OnFile, Result};
 use crate::folders;

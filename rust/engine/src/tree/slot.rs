@@ -2,17 +2,15 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use propcov_model::{Execution, Status};
 use propcov_report::tree::{Applied, TestFiles, TestMetadata};
-use propcov_run::{Command, Host, Level};
+use propcov_run::{Host, Level};
 
 use super::stored::{self, Graph, Product, Run};
-use super::{Settings, Test};
-use crate::error::{Error, OnFile, Result};
-
-const POLL: Duration = Duration::from_millis(250);
+use super::{Settings, Test, run_tool};
+use crate::error::{Error, Result};
 
 #[derive(Clone, Copy)]
 pub(super) struct Context<'a> {
@@ -149,33 +147,17 @@ fn failure(execution: &Execution) -> Option<String> {
 }
 
 fn draw(context: Context, folder: &Path, graph: &str) -> Result<()> {
-    let (host, log, svg) = (context.host, folder.join(format!("{graph}.log")), format!("{graph}.svg"));
-    let arguments = ["dot", "-Tsvg", &format!("{graph}.dot"), "-o", &svg].map(str::to_owned).into();
-    let command = Command { arguments, directory: folder.to_owned(), output: log.clone(), ..Command::default() };
-    let outcome = run(host, &command, context.settings.dot_timeout);
-    let said = std::fs::read(&log).unwrap_or_default();
-    let said = String::from_utf8_lossy(&said);
-    for file in [Some(log), outcome.is_err().then(|| folder.join(svg))].into_iter().flatten().filter(|it| it.exists()) {
-        std::fs::remove_file(&file).cannot("delete", &file)?;
-    }
-    said.lines().for_each(|line| host.log(Level::Warn, &format!("dot: {line}")));
-    outcome
-}
-
-fn run(host: &dyn Host, command: &Command, timeout: Option<Duration>) -> Result<()> {
-    let start = Instant::now();
-    let process = host.start(command).map_err(|error| {
+    let (dot, svg, log) = (format!("{graph}.dot"), format!("{graph}.svg"), folder.join(format!("{graph}.log")));
+    let ran = run_tool(context.host, &["dot", "-Tsvg", &dot, "-o", &svg], folder, &log, context.settings.dot_timeout);
+    let (code, output) = ran.map_err(|error| {
         Error::Broken(format!("{error}\nhelp: put Graphviz's dot on the PATH, or leave PropCov.BuildSVG off"))
     })?;
-    loop {
-        match host.wait(process, POLL).map_err(Error::broken)? {
-            Some(0) => return Ok(()),
-            Some(code) => return Err(Error::Broken(format!("dot ended with exit code {code}"))),
-            None if timeout.is_some_and(|limit| start.elapsed() > limit) => {
-                host.kill(process).map_err(Error::broken)?;
-                return Err(Error::broken("dot took too long\nhelp: raise PropCov.Timeout.dotGeneration"));
-            }
-            None => {}
-        }
-    }
+    output.lines().for_each(|line| context.host.log(Level::Warn, &format!("dot: {line}")));
+    let fault = match code {
+        Some(0) => return Ok(()),
+        Some(code) => format!("dot ended with exit code {code}"),
+        None => "dot took too long\nhelp: raise PropCov.Timeout.dotGeneration".to_owned(),
+    };
+    std::fs::remove_file(folder.join(svg)).ok();
+    Err(Error::Broken(fault))
 }

@@ -10,7 +10,7 @@ use propcov_model::Analysis;
 
 use crate::config::{Config, Given};
 use crate::extension::{Chosen, Kind, Scope};
-use crate::{Result, Session, list, one_of, resolve};
+use crate::{Result, Session, list, one_of, resolve, switch};
 
 const TRIALS: &str = "OverrideNumOfTrials";
 const ANALYSIS_TYPES: [&str; 11] =
@@ -225,14 +225,12 @@ fn graph_settings(session: &Session, analysis: &Chosen) -> Result<Settings> {
             Analysis::Precise
         }
     };
-    let svg =
-        session.flags.get("BuildSVG").map(|it| pick(&it, first([&it.text, "true"]), "a switch", &["true", "false"]));
     let color = |(name, _): &(&str, &str)| Some((name.to_string(), session.flags.get(name)?.text));
     Ok(Settings {
         analysis,
         exception: flags.contains(&"EXCEPTION"),
         iterator: flags.contains(&"ITERATOR"),
-        svg: svg.transpose()? == Some("true"),
+        svg: session.flags.get("BuildSVG").map_or(Ok(false), |it| switch(&it))?,
         colors: COLORS.iter().filter_map(color).filter(|(_, color)| !color.is_empty()).collect(),
         ..Settings::default()
     })

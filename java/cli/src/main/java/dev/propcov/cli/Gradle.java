@@ -51,10 +51,6 @@ public final class Gradle extends WrappedBuild {
 
   private static void run(Context context, String... arguments)
       throws IOException, InterruptedException {
-    List<String> command = launcher(context, "gradlew", "gradle", ".bat");
-    command.add("--console=plain");
-    command.addAll(context.options());
-    command.addAll(asList(arguments));
-    context.run(context.directory().resolve(context.subProject()), command);
+    launch(context, IS_WINDOWS ? "gradle.bat" : "gradle", asList("--console=plain"), arguments);
   }
 }
