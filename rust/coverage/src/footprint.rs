@@ -7,17 +7,11 @@ use propcov_classfile::{Annotation, Class, Constant, Method, Op, Program, Sym, T
 use propcov_model::PropertyResult;
 use rustc_hash::FxHashSet;
 
+use crate::Recording;
 use crate::initializers::calls;
-use crate::jacoco::{ExecData, ProbeMaps};
-use crate::{Error, Recording};
 
 /// Internal names.
-pub fn footprint(
-    program: &Program,
-    maps: &ProbeMaps,
-    result: &PropertyResult,
-    recording: &Recording,
-) -> Result<BTreeSet<String>, Error> {
+pub fn footprint(program: &Program, result: &PropertyResult, recording: &Recording) -> BTreeSet<String> {
     let mut named = Named { program, classes: FxHashSet::default() };
     let property = &result.property;
     // The classes around a test class set it up too.
@@ -35,21 +29,32 @@ pub fn footprint(
             .for_each(|method| named.method(method));
     }
     let mut executed = FxHashSet::default();
-    for method in recording.read(program, maps)?.iter().flat_map(|phase| &phase.order) {
+    let thrown_through = methods_in(program, result.execution.stack_trace.as_deref().unwrap_or_default());
+    for method in recording.phases().into_iter().flat_map(|phase| phase.order.iter().copied()).chain(thrown_through) {
         named.method(method);
         executed.insert(method.class);
     }
     executed.into_iter().filter_map(|name| program.class(name)).for_each(|class| named.shape(class));
     // Probes of a class cannot be scored against another build of it, even if they prove no instruction.
-    let probed = [&recording.body, &recording.setup, &recording.init].into_iter().flat_map(ExecData::classes);
-    named.classes.extend(probed.map(|name| program.sym(name)));
+    named.classes.extend(&recording.probed);
     let reached =
         result.coverage.graph.nodes.iter().filter_map(|node| program.class_named(node.method.split_once('#')?.0));
     named.classes.extend(reached.map(|class| class.name));
 
     let classes = named.classes.iter().filter_map(|name| program.class(*name)).filter(|class| class.in_project());
     let inherited = classes.flat_map(|class| program.supertypes(class)).filter(|class| class.in_project());
-    Ok(inherited.map(|class| program.text(class.name).to_owned()).collect())
+    inherited.map(|class| program.text(class.name).to_owned()).collect()
+}
+
+/// The project's methods that a stack trace names. One that an exception passes through may have set no probe.
+fn methods_in<'p>(program: &'p Program, stack_trace: &str) -> impl Iterator<Item = &'p Method> {
+    let frame = |line: &'_ str| {
+        let (qualified, _) = line.trim_start().strip_prefix("at ")?.split_once('(')?;
+        let (class, name) = qualified.rsplit('/').next()?.rsplit_once('.')?;
+        let class = program.class_named(class).filter(|class| class.in_project())?;
+        Some(class.methods.iter().filter(|method| program.text(method.name) == name).collect::<Vec<_>>())
+    };
+    stack_trace.lines().filter_map(frame).flatten()
 }
 
 struct Named<'p> {

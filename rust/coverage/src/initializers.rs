@@ -1,6 +1,8 @@
 //! A static initializer runs once in a JVM, for whichever property comes first. This credits it to each property that
 //! would have set it off alone, so that a result does not depend on what shared its JVM.
 
+use std::path::Path;
+
 use propcov_classfile::{Class, Constant, Dispatch, Member, Method, Op, Program, Sym, Type};
 use propcov_model::Property;
 use rustc_hash::FxHashSet;
@@ -23,19 +25,38 @@ impl<'a, 'p> Initializers<'a, 'p> {
         Ok(Initializers { program, maps, ran: Ran::read(program, maps, &all)?, all })
     }
 
-    /// What ran for other properties, in the initializers of the classes that this one used.
-    pub fn borrowed_by(&self, property: &Property, recording: &Recording) -> Result<ExecData, Error> {
+    /// Adds what ran for other properties, in the initializers of the classes that this one used, to its recording
+    /// and to `file`, which holds that phase.
+    pub fn lend(&self, property: &Property, recording: &mut Recording<'p>, file: &Path) -> Result<(), Error> {
+        let (program, borrowed) = (self.program, self.borrowed_by(property, recording));
+        if borrowed.is_empty() {
+            return Ok(());
+        }
+        for method in borrowed {
+            let (Some(class), Some(map)) = (program.class(method.class), self.maps.get(program.text(method.class)))
+            else {
+                continue;
+            };
+            let all = self.all.probes(map)?.unwrap_or_default();
+            for (_, own) in methods_of(class, map).filter(|(other, _)| *other == method) {
+                recording.init_probes.set(map, own.proofs().map(|(probe, _)| probe), all);
+            }
+        }
+        recording.init = Ran::read(program, self.maps, &recording.init_probes)?;
+        Ok(recording.init_probes.append_to(file)?)
+    }
+
+    fn borrowed_by(&self, property: &Property, recording: &Recording<'p>) -> Vec<&'p Method> {
         let program = self.program;
-        let [body, setup, init] = recording.read(program, self.maps)?;
         let mut walk = Walk {
             pool: self,
-            own: &init,
+            own: &recording.init,
             classes: Default::default(),
             taken: Vec::new(),
             known: Default::default(),
             called: Default::default(),
         };
-        for phase in [&body, &setup, &init] {
+        for phase in recording.phases() {
             phase.methods().for_each(|(method, run)| walk.use_classes(method, run));
         }
         // A framework makes an enum's constants by reflection.
@@ -54,18 +75,7 @@ impl<'a, 'p> Initializers<'a, 'p> {
             }
         }
         walk.finish();
-
-        let mut borrowed = ExecData::default();
-        for method in walk.taken {
-            let (Some(class), Some(map)) = (program.class(method.class), self.maps.get(program.text(method.class)))
-            else {
-                continue;
-            };
-            for (_, own) in methods_of(class, map).filter(|(other, _)| *other == method) {
-                borrowed.set(map, own.proofs().map(|(probe, _)| probe), self.all.probes(map)?.unwrap_or_default());
-            }
-        }
-        Ok(borrowed)
+        walk.taken
     }
 }
 

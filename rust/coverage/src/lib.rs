@@ -12,6 +12,7 @@ pub mod jacoco;
 mod leads;
 mod lines;
 mod outline;
+mod recording;
 mod scorer;
 mod sources;
 mod territory;
@@ -23,7 +24,8 @@ pub use counted::ClassFilter;
 pub use footprint::footprint;
 pub use initializers::Initializers;
 pub use leads::{Lead, Leads, counted_line};
-pub use scorer::{Prediction, Recording, Scorer, Settings};
+pub use recording::Recording;
+pub use scorer::{Prediction, Scorer, Settings};
 pub use sources::SourceRoot;
 pub use tries::{NEXT_RUN, hits};
 

@@ -10,11 +10,11 @@ use propcov_reach::{Analyser, Hints, Reach};
 
 use crate::counted::{ClassFilter, CountedCode, file_key, methods_of};
 use crate::dismissal::{self, Dismissals};
-use crate::jacoco::{ExecData, ProbeMaps};
+use crate::jacoco::ProbeMaps;
 use crate::lines::{self, Evidence};
 use crate::sources::{SourceRoot, Sources};
 use crate::territory::{Ran, Territory};
-use crate::{Error, call_graph, gaps};
+use crate::{Error, Recording, call_graph, gaps};
 
 #[derive(Clone, Debug, Default)]
 pub struct Settings {
@@ -27,21 +27,6 @@ pub struct Settings {
     /// The folder from which the paths of sources are given.
     pub root: PathBuf,
     pub source_roots: Vec<SourceRoot>,
-}
-
-/// What one property ran, by phase.
-#[derive(Clone, Debug, Default)]
-pub struct Recording {
-    pub body: ExecData,
-    pub setup: ExecData,
-    pub init: ExecData,
-}
-
-impl Recording {
-    pub(crate) fn read<'p>(&self, program: &'p Program, maps: &ProbeMaps) -> Result<[Ran<'p>; 3], Error> {
-        let read = |exec| Ran::read(program, maps, exec);
-        Ok([read(&self.body)?, read(&self.setup)?, read(&self.init)?])
-    }
 }
 
 /// What a property can reach, judged from the class files alone.
@@ -112,28 +97,21 @@ impl<'p> Scorer<'p> {
         &self,
         prediction: Prediction<'p>,
         execution: &Execution,
-        recording: &Recording,
+        recording: &Recording<'p>,
         maps: &ProbeMaps,
     ) -> Result<Coverage, Error> {
         let Prediction { property, reach: mut first_pass } = prediction;
         if !execution.null_parameters.is_empty() {
             first_pass = self.analyse(&property, hints(execution, first_pass.failed_attempts))?;
         }
-        let [body, setup, init] = recording.read(self.program, maps)?;
-        let second_pass = self.second_pass(&property, execution, &first_pass, &body)?;
+        let Recording { body, setup, init, .. } = recording;
+        let second_pass = self.second_pass(&property, execution, &first_pass, body)?;
         let reach = second_pass.as_ref().unwrap_or(&first_pass);
 
         let counted = self.counted(maps);
-        let territory = &Territory::new(self.program, maps, reach, &body, self.settings.count_throw);
+        let territory = &Territory::new(self.program, maps, reach, body, self.settings.count_throw);
         let dismissed = &dismissal::apply(territory, self.dismissals(counted)?);
-        let lines = lines::judge(&Evidence {
-            territory,
-            counted,
-            first_pass: &first_pass,
-            setup: &setup,
-            init: &init,
-            dismissed,
-        });
+        let lines = lines::judge(&Evidence { territory, counted, first_pass: &first_pass, setup, init, dismissed });
         let mut coverage = Coverage {
             analysis: reach.analysis,
             fallback: reach.fallback.clone(),

@@ -15,6 +15,7 @@ use crate::folders::files;
 use crate::options::Measuring;
 use crate::request::Module;
 use crate::setup::Setup;
+use crate::store::Stored;
 
 static CRC: Crc<u64, Table<16>> = Crc::<u64, Table<16>>::new(&CRC_64_XZ);
 static AS_IN_ZIP: Crc<u32, Table<16>> = Crc::<u32, Table<16>>::new(&CRC_32_ISO_HDLC);
@@ -70,11 +71,12 @@ impl Contents {
         let running = (tries, seed, pacing, keeps_cases, frameworks, timeout, isolation);
         sum_of((env!("CARGO_PKG_VERSION"), &self.rest, setups, running))
     }
+}
 
-    pub(crate) fn fingerprint(&self, module: &Module, setups: &[Setup], options: &Measuring) -> String {
-        let sources: Vec<_> = module.source_roots.iter().map(|root| (root, in_folder(&root.path))).collect();
-        sum_of((self.all_classes(), self.surroundings(setups, options), options, sources))
-    }
+/// Of all that a result depends on: the two sums that it has, the options and the sources.
+pub(crate) fn of_result(stored: &Stored, module: &Module, options: &Measuring) -> String {
+    let sources: Vec<_> = module.source_roots.iter().map(|root| (root, in_folder(&root.path))).collect();
+    sum_of((&stored.classes, &stored.surroundings, options, sources))
 }
 
 pub(crate) fn checksum(bytes: &[u8]) -> u64 {

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use propcov_classfile::Program;
 use propcov_explore::Explorer;
-use propcov_model::{Phase, Property, PropertyResult};
+use propcov_model::{Phase, Property};
 use propcov_mutate::Mutator;
 use propcov_run::{Host, Level, Ran};
 use rayon::ThreadPool;
@@ -14,15 +14,14 @@ use rayon::ThreadPool;
 use crate::error::{Error, Result};
 use crate::explore::explore;
 use crate::filter::Candidate;
-use crate::fingerprint::Contents;
+use crate::fingerprint::{self, Contents};
 use crate::jvms::{class_path, prepare, test_classes};
 use crate::options::Measuring;
 use crate::request::Module;
 use crate::setup::Setup;
 use crate::stopwatch::Stopwatch;
 use crate::store::{Basis, Recorded, Scoring, Stored};
-use crate::verdict::is_unsuccessful;
-use crate::{incremental, scoring, times};
+use crate::times;
 
 pub(crate) struct Measurement<'a> {
     pub host: &'a dyn Host,
@@ -58,14 +57,13 @@ impl Measurement<'_> {
                 earlier.report.phases = self.watch.millis();
                 return Ok(earlier);
             }
-            Some(earlier) if self.incremental => {
-                incremental::unchanged(&earlier, (&stored.surroundings, &contents), &self.replayed_seeds)
+            Some(earlier) if self.incremental && earlier.surroundings == stored.surroundings => {
+                self.unchanged(&earlier, &contents)
             }
             _ => BTreeMap::new(),
         };
         self.watch.time(Phase::Preparation, || prepare(module, &mut setups))?;
-        let runs = self.measure(&setups, kept, &mut stored)?;
-        stored.bases.values_mut().for_each(|basis| basis.sum = contents.of_classes(&basis.classes));
+        let runs = self.measure(&setups, &contents, kept, &mut stored)?;
         stored.report.phases = self.watch.millis();
         self.watch
             .time(Phase::Storing, || stored.save(&runs).and_then(|()| times::update(module, self.options, &runs)))?;
@@ -77,10 +75,9 @@ impl Measurement<'_> {
     fn begin(&self, setups: &[Setup]) -> (Contents, Stored) {
         let (contents, options) = (Contents::read(setups), self.options);
         let (includes, excludes) = (options.includes.clone(), options.excludes.clone());
-        let stored = Stored {
+        let mut stored = Stored {
             module: self.module.name.clone(),
             build: self.build.clone(),
-            fingerprint: contents.fingerprint(self.module, setups, options),
             classes: contents.all_classes(),
             surroundings: contents.surroundings(setups, options),
             scoring: Scoring { analysis: options.analysis, count_throw: options.count_throw, includes, excludes },
@@ -88,23 +85,18 @@ impl Measurement<'_> {
             folder: self.module.result_folder.clone(),
             ..Stored::default()
         };
+        stored.fingerprint = fingerprint::of_result(&stored, self.module, options);
         (contents, stored)
     }
 
-    /// A result with a failure is never taken whole: its cause may lie outside what the fingerprint sees.
-    fn is_up_to_date(&self, earlier: &Stored, fingerprint: &str) -> bool {
-        let holds = |result: &PropertyResult| {
-            !is_unsuccessful(result)
-                && (result.mutation.is_some() || !self.mutates)
-                && incremental::has_seed(&result.property, &result.execution, &self.replayed_seeds)
-        };
-        (self.reuse || (self.build.is_none() && self.search_budget.is_none()))
-            && earlier.fingerprint == fingerprint
-            && earlier.report.properties.iter().all(holds)
-    }
-
     /// `kept` are runs, by property id, that need no repeating.
-    fn measure(&self, setups: &[Setup], kept: BTreeMap<String, Recorded>, stored: &mut Stored) -> Result<Vec<Ran>> {
+    fn measure(
+        &self,
+        setups: &[Setup],
+        contents: &Contents,
+        kept: BTreeMap<String, Recorded>,
+        stored: &mut Stored,
+    ) -> Result<Vec<Ran>> {
         let test_classes = test_classes(setups);
         if !test_classes.iter().any(|entry| entry.exists()) {
             return Ok(Vec::new());
@@ -134,22 +126,15 @@ impl Measurement<'_> {
         stored.tolerated = recorded.iter().filter(|run| run.is_tolerated).map(|run| run.ran.property.id()).collect();
         let runs: Vec<Ran> = recorded.into_iter().map(|run| run.ran).collect();
 
-        self.watch.time(Phase::Scoring, || {
-            self.pool.install(|| {
-                let fresh: Vec<&Ran> = runs.iter().filter(|ran| !kept.contains_key(&ran.property.id())).collect();
-                scoring::share_initializers(&program, &maps, &fresh)?;
-                let footprints;
-                (stored.report, footprints) = self.score(&program, &scorer, &maps, &runs, predictions)?;
-                stored.report.warnings.splice(..0, setups.iter().flat_map(|setup| setup.warnings.clone()));
-                let bases = footprints.into_iter().zip(&ran_in).map(|(classes, setup)| Basis {
-                    setup: *setup,
-                    classes,
-                    sum: String::new(),
-                });
-                stored.bases = properties.iter().map(Property::id).zip(bases).collect();
-                Ok::<_, Error>(())
-            })
-        })?;
+        let is_fresh = |ran: &Ran| !kept.contains_key(&ran.property.id());
+        let score = || self.score(&program, &scorer, &maps, &runs, is_fresh, predictions);
+        let footprints;
+        (stored.report, footprints) = self.watch.time(Phase::Scoring, || self.pool.install(score))?;
+        stored.report.warnings.splice(..0, setups.iter().flat_map(|setup| setup.warnings.clone()));
+        let basis = |(classes, setup)| Basis { setup, sum: contents.of_classes(&classes), classes };
+        let bases = footprints.into_iter().zip(ran_in.iter().copied()).map(basis);
+        stored.bases = properties.iter().map(Property::id).zip(bases).collect();
+
         if let Some(budget) = self.search_budget {
             let tries = self.options.tries;
             let explorer = Explorer { host: self.host, program: &program, maps: &maps, tries, budget };

@@ -16,7 +16,7 @@ use crate::fingerprint::Contents;
 use crate::jvms::{class_path, prepare};
 use crate::measure::Measurement;
 use crate::setup::Setup;
-use crate::store::{Recorded, Scoring, Stored};
+use crate::store::{Scoring, Stored};
 use crate::{folders, gather};
 
 type Predictions<'p> = Vec<Option<Prediction<'p>>>;
@@ -61,17 +61,23 @@ impl Measurement<'_> {
         ProbeMaps::read(&file).map_err(Error::broken)
     }
 
-    /// With the classes on which each run rests.
+    /// With the classes on which each run rests. The runs that are fresh first share their static initializers.
     pub(crate) fn score<'p>(
         &self,
-        program: &Program,
+        program: &'p Program,
         scorer: &Scorer<'p>,
         maps: &ProbeMaps,
         runs: &[Ran],
+        is_fresh: impl Fn(&Ran) -> bool + Sync,
         predictions: Predictions<'p>,
     ) -> Result<(Report, Vec<BTreeSet<String>>)> {
+        let pooled = ExecData::read_all(runs.iter().filter(|ran| is_fresh(ran)).flat_map(|ran| &ran.init));
+        let initializers = Initializers::new(program, maps, pooled.map_err(Error::broken)?).map_err(Error::broken)?;
         let score = |(ran, prediction): (&Ran, Option<Prediction<'p>>)| {
-            let recording = recording(ran)?;
+            let mut recording = Recording::read(program, maps, [&ran.body, &ran.setup, &ran.init])?;
+            if let Some(file) = ran.init.as_ref().filter(|_| is_fresh(ran)) {
+                initializers.lend(&ran.property, &mut recording, file)?;
+            }
             let (module, property, execution) = (self.module.name.clone(), ran.property.clone(), ran.execution.clone());
             let mut result = PropertyResult { module, property, execution, ..PropertyResult::default() };
             result.coverage.analysis = scorer.analysis();
@@ -83,10 +89,11 @@ impl Measurement<'_> {
                         propcov_coverage::hits(program, maps, trace, &ran.execution, &result.coverage)?;
                 }
             }
-            let footprint = propcov_coverage::footprint(program, maps, &result, &recording)?;
+            let footprint = propcov_coverage::footprint(program, &result, &recording);
             Ok((result, footprint))
         };
-        let scored = runs.par_iter().zip(predictions).map(score).collect::<Scored<(Vec<_>, Vec<_>)>>();
+        let scored: std::result::Result<(Vec<_>, Vec<_>), propcov_coverage::Error> =
+            runs.par_iter().zip(predictions).map(score).collect();
         let (properties, footprints) = scored.map_err(Error::broken)?;
         let code = scorer.code(maps, &properties).map_err(Error::broken)?;
         let name = self.module.name.clone();
@@ -94,7 +101,7 @@ impl Measurement<'_> {
     }
 
     /// Scores runs that were made elsewhere, as `part` was scored.
-    pub(crate) fn rescore(&self, mut setups: Vec<Setup>, part: &Stored, runs: &[Recorded]) -> Result<Report> {
+    pub(crate) fn rescore(&self, mut setups: Vec<Setup>, part: &Stored, runs: &[Ran]) -> Result<Report> {
         if self.pool.install(|| Contents::read(&setups)).all_classes() != part.classes {
             return Err(Error::Usage(format!(
                 "the result of {} in {} is of other classes than this build's\n\
@@ -107,31 +114,10 @@ impl Measurement<'_> {
         let class_path = class_path(self.module, &setups)?;
         let program = Program::open(&class_path).map_err(Error::broken)?;
         let scorer = self.scorer(&program, &part.scoring)?;
-        let runs: Vec<Ran> = runs.iter().map(|run| run.ran.clone()).collect();
         let properties: Vec<_> = runs.iter().map(|ran| Some(&ran.property)).collect();
         let ((), predictions, maps) = self.alongside_analysis(&scorer, &class_path, &properties, || Ok(()))?;
-        Ok(self.pool.install(|| self.score(&program, &scorer, &maps, &runs, predictions))?.0)
+        Ok(self.pool.install(|| self.score(&program, &scorer, &maps, runs, |_| false, predictions))?.0)
     }
-}
-
-type Scored<T> = std::result::Result<T, propcov_coverage::Error>;
-
-/// Adds to each run's data the static initializers that ran for another, and that it would have set off alone.
-pub(crate) fn share_initializers(program: &Program, maps: &ProbeMaps, runs: &[&Ran]) -> Result<()> {
-    let share = || -> Scored<()> {
-        let initializers =
-            Initializers::new(program, maps, ExecData::read_all(runs.iter().flat_map(|ran| &ran.init))?)?;
-        runs.par_iter().try_for_each(|ran| match &ran.init {
-            Some(file) => Ok(initializers.borrowed_by(&ran.property, &recording(ran)?)?.append_to(file)?),
-            None => Ok(()),
-        })
-    };
-    share().map_err(Error::broken)
-}
-
-fn recording(ran: &Ran) -> Scored<Recording> {
-    let read = |file: &Option<PathBuf>| ExecData::read_all(file);
-    Ok(Recording { body: read(&ran.body)?, setup: read(&ran.setup)?, init: read(&ran.init)? })
 }
 
 fn join<T>(thread: ScopedJoinHandle<T>) -> T {

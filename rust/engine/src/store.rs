@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
-use propcov_model::{Analysis, Property, PropertyResult, Report};
+use propcov_model::{Analysis, Execution, Property, Report};
 use propcov_run::Ran;
 use serde::{Deserialize, Serialize};
 
@@ -36,6 +36,8 @@ pub(crate) struct Stored {
     /// The ids of the properties whose failure the build ignores.
     pub tolerated: BTreeSet<String>,
     pub report: Report,
+    /// The runs that a merge has united, so that a later merge can take each seed once.
+    pub singles: Vec<Single>,
     #[serde(skip)]
     pub folder: PathBuf,
 }
@@ -49,6 +51,12 @@ pub(crate) struct Basis {
     /// Internal names, and their sum.
     pub classes: BTreeSet<String>,
     pub sum: String,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Single {
+    pub property: Property,
+    pub execution: Execution,
 }
 
 /// The options that decide how runs are scored.
@@ -76,18 +84,21 @@ struct Envelope<T> {
     result: T,
 }
 
-/// Body, set-up, static initializers and the trace of the tries. A stored result names them by the property's position.
-pub(crate) fn run_files(folder: &Path, name: impl Display) -> [PathBuf; 4] {
-    ["body.exec", "setup.exec", "init.exec", "trace"].map(|end| folder.join("exec").join(format!("{name}.{end}")))
+/// Body, set-up, static initializers, and the trace and figures of the tries. A stored result names them by the run's
+/// position, among its report's properties and then its singles.
+pub(crate) fn run_files(folder: &Path, name: impl Display) -> [PathBuf; 5] {
+    let ends = ["body.exec", "setup.exec", "init.exec", "trace", "figures.json"];
+    ends.map(|end| folder.join("exec").join(format!("{name}.{end}")))
 }
 
 impl Stored {
-    /// `runs` are in the order of the report's properties.
+    /// `runs` are those of the report's properties and then of the singles, in order.
     pub(crate) fn save<'a>(&self, runs: impl IntoIterator<Item = &'a Ran>) -> Result<()> {
         folders::replace(&self.folder, |folder| {
             for (index, ran) in runs.into_iter().enumerate() {
-                for (file, to) in
-                    [&ran.body, &ran.setup, &ran.init, &ran.trace].into_iter().zip(run_files(folder, index))
+                for (file, to) in [&ran.body, &ran.setup, &ran.init, &ran.trace, &ran.figures]
+                    .into_iter()
+                    .zip(run_files(folder, index))
                 {
                     if let Some(file) = file {
                         folders::link(file, &to)?;
@@ -112,16 +123,26 @@ impl Stored {
         Ok(Some(Stored { folder: folder.to_owned(), ..result }))
     }
 
+    /// One for each of the report's properties.
     pub(crate) fn runs(&self) -> impl Iterator<Item = Recorded> {
-        let run = |(index, PropertyResult { property, execution, .. }): (usize, &PropertyResult)| {
-            let [body, setup, init, trace] = run_files(&self.folder, index).map(|file| file.exists().then_some(file));
-            Recorded {
-                ran: Ran { property: property.clone(), execution: execution.clone(), body, setup, init, trace },
-                setup: self.bases.get(&property.id()).map_or(0, |basis| basis.setup),
-                is_tolerated: self.tolerated.contains(&property.id()),
-            }
-        };
-        self.report.properties.iter().enumerate().map(run)
+        self.report.properties.iter().enumerate().map(|(at, result)| self.run(at, &result.property, &result.execution))
+    }
+
+    /// As `runs`, but one that unites several is given as those.
+    pub(crate) fn single_runs(&self) -> impl Iterator<Item = Recorded> {
+        let united: BTreeSet<&Property> = self.singles.iter().map(|single| &single.property).collect();
+        let singles = (self.report.properties.len()..).zip(&self.singles);
+        let singles = singles.map(|(at, single)| self.run(at, &single.property, &single.execution));
+        self.runs().filter(move |run| !united.contains(&run.ran.property)).chain(singles)
+    }
+
+    fn run(&self, position: usize, property: &Property, execution: &Execution) -> Recorded {
+        let [body, setup, init, trace, figures] = run_files(&self.folder, position).map(|it| it.exists().then_some(it));
+        Recorded {
+            ran: Ran { property: property.clone(), execution: execution.clone(), body, setup, init, trace, figures },
+            setup: self.bases.get(&property.id()).map_or(0, |basis| basis.setup),
+            is_tolerated: self.tolerated.contains(&property.id()),
+        }
     }
 
     pub(crate) fn left_out(&self) -> impl Iterator<Item = &Property> {

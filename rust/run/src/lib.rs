@@ -27,6 +27,7 @@ mod spread;
 mod strategy;
 
 pub use error::Error;
+pub use figures::chart_together;
 pub use host::*;
 pub use jdk::java_release;
 pub use launch::javac::{Source, compile};

@@ -25,6 +25,8 @@ pub struct Ran {
     pub init: Option<PathBuf>,
     /// The probes of each try.
     pub trace: Option<PathBuf>,
+    /// The raw figures of the tries.
+    pub figures: Option<PathBuf>,
 }
 
 /// Gives one result for each property, in order. `work` is an empty folder.
@@ -85,6 +87,7 @@ pub fn run_properties(
             setup: existing(planned.setup),
             init: existing(planned.init),
             trace: existing(planned.figures.trace),
+            figures: existing(planned.figures.file),
         })
         .collect())
 }

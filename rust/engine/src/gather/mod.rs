@@ -7,6 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use propcov_model::{Property, PropertyResult, Report};
+use propcov_run::Ran;
 
 use crate::error::{Error, Result};
 use crate::filter::short_name;
@@ -14,7 +15,7 @@ use crate::folders::files;
 use crate::merge::merge;
 use crate::publish::RESULTS;
 use crate::shard::Shard;
-use crate::store::{RESULT, Recorded, Stored};
+use crate::store::{RESULT, Recorded, Single, Stored};
 
 /// The results in and below these folders, by module. Each module's are complete and fit each other.
 pub(crate) fn read(from: &[PathBuf]) -> Result<BTreeMap<String, Vec<Stored>>> {
@@ -90,31 +91,32 @@ pub(crate) fn origin(part: &Stored) -> &Path {
 
 /// One module's results as one, stored in `folder`. `rescore` makes a result of the properties that ran with several
 /// seeds, from the union of their runs.
-pub(crate) fn join(
-    parts: &[Stored],
-    folder: &Path,
-    rescore: impl FnOnce(&[Recorded]) -> Result<Report>,
-) -> Result<Stored> {
+pub(crate) fn join(parts: &[Stored], folder: &Path, rescore: impl FnOnce(&[Ran]) -> Result<Report>) -> Result<Stored> {
     let mut runs: BTreeMap<String, Vec<Recorded>> = BTreeMap::new();
-    for run in parts.iter().flat_map(Stored::runs) {
+    for run in parts.iter().flat_map(Stored::single_runs) {
         runs.entry(run.ran.property.id()).or_default().push(run);
     }
-    let (mut joined, mut united) = (Vec::new(), Vec::new());
+    let (mut joined, mut singles, mut unscored) = (Vec::new(), Vec::new(), Vec::new());
     for (number, runs) in runs.into_values().enumerate() {
         let runs = seeds::distinct(runs);
-        joined.push(seeds::unite(&runs, &folder.with_extension("runs"), number)?);
+        let run = seeds::unite(&runs, &folder.with_extension("runs"), number)?;
         if runs.len() > 1 {
-            united.extend(joined.last().cloned());
+            let mut results = parts.iter().flat_map(|part| &part.report.properties);
+            if !results.any(|result| is_result_of(&run.ran, result)) {
+                unscored.push(run.ran.clone());
+            }
+            singles.extend(runs.into_iter().map(|run| run.ran));
         }
+        joined.push(run);
     }
-    let rescored =
-        Stored { report: if united.is_empty() { Default::default() } else { rescore(&united)? }, ..Stored::default() };
+    let report = if unscored.is_empty() { Report::default() } else { rescore(&unscored)? };
+    let rescored = Stored { report, ..Stored::default() };
 
     let first = &parts[0];
     let mut report = merge(&first.module, &parts.iter().chain([&rescored]).collect::<Vec<_>>());
     let is_chosen = |result: &PropertyResult| {
         let run = joined.binary_search_by_key(&result.property.id(), |run| run.ran.property.id());
-        run.is_ok_and(|at| joined[at].ran.execution == result.execution)
+        run.is_ok_and(|at| is_result_of(&joined[at].ran, result))
     };
     report.properties.retain(is_chosen);
     report.properties.dedup_by(|later, earlier| later.property == earlier.property);
@@ -124,6 +126,7 @@ pub(crate) fn join(
         report.properties.iter_mut().for_each(|result| result.mutation = None);
     }
     let unselected = first.unselected.iter().filter(|it| joined.iter().all(|run| run.ran.property != **it));
+    let single = |ran: &Ran| Single { property: ran.property.clone(), execution: ran.execution.clone() };
     let stored = Stored {
         module: first.module.clone(),
         classes: first.classes.clone(),
@@ -131,11 +134,16 @@ pub(crate) fn join(
         unselected: unselected.cloned().collect(),
         tolerated: joined.iter().filter(|run| run.is_tolerated).map(|run| run.ran.property.id()).collect(),
         report,
+        singles: singles.iter().map(single).collect(),
         folder: folder.to_owned(),
         ..Stored::default()
     };
-    stored.save(joined.iter().map(|run| &run.ran))?;
+    stored.save(joined.iter().map(|run| &run.ran).chain(&singles))?;
     Ok(stored)
+}
+
+fn is_result_of(ran: &Ran, result: &PropertyResult) -> bool {
+    ran.property == result.property && ran.execution == result.execution
 }
 
 #[cfg(test)]
@@ -189,6 +197,39 @@ mod tests {
         };
         assert_eq!(outcome(mutated(shard(2, 2, "b", "a"))), (true, 2));
         assert_eq!(outcome(shard(2, 2, "b", "a")), (false, 0));
+    }
+
+    #[test]
+    fn merges_that_share_a_seed_count_it_once() {
+        let scratch = tempfile::tempdir().unwrap();
+        let seeded = |seed: &str| {
+            let mut part = Stored { folder: scratch.path().join(seed), ..shard(1, 1, "a", "a") };
+            part.report.properties[0].execution =
+                Execution { tries: 10, seed: Some(seed.into()), ..Execution::default() };
+            let body = scratch.path().join(format!("{seed}.exec"));
+            std::fs::write(&body, seed).unwrap();
+            part.save([&Ran { body: Some(body), ..Ran::default() }]).unwrap();
+            part
+        };
+        let result = |ran: &Ran| PropertyResult {
+            property: ran.property.clone(),
+            execution: ran.execution.clone(),
+            ..PropertyResult::default()
+        };
+        let merged = |parts: &[Stored], name: &str| {
+            let rescore =
+                |runs: &[Ran]| Ok(Report { properties: runs.iter().map(result).collect(), ..Report::default() });
+            join(parts, &scratch.path().join(name), rescore).unwrap();
+            Stored::load(&scratch.path().join(name)).unwrap().unwrap()
+        };
+        let halves = [merged(&[seeded("1"), seeded("2")], "low"), merged(&[seeded("3"), seeded("2")], "high")];
+        let all = [merged(&halves, "all")];
+        let Ran { execution, body, .. } = all[0].runs().next().unwrap().ran;
+        assert_eq!((execution.tries, execution.seeds.concat()), (30, "123".into()));
+        assert_eq!(std::fs::read_to_string(body.unwrap()).unwrap(), "123");
+
+        let again = join(&all, &scratch.path().join("again"), |_| unreachable!("it needs no classes")).unwrap();
+        assert_eq!(again.report.properties, all[0].report.properties);
     }
 
     #[test]

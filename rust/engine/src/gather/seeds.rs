@@ -1,5 +1,5 @@
-//! Makes one run of a property's runs with different seeds, as if they had followed each other in the order of their
-//! seeds.
+//! Makes one run of a property's runs with different seeds, as if they had followed each other: those with the worst
+//! status first, and otherwise in the order of their seeds.
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
@@ -9,43 +9,46 @@ use propcov_coverage::NEXT_RUN;
 use propcov_model::{Execution, Observed, Status};
 use propcov_run::Ran;
 
-use crate::error::{OnFile, Result};
+use crate::error::{Error, OnFile, Result};
 use crate::folders;
 use crate::store::{Recorded, run_files};
 
-fn seeds(execution: &Execution) -> Vec<String> {
-    if execution.seeds.is_empty() { Vec::from_iter(execution.seed.clone()) } else { execution.seeds.clone() }
-}
+const WORST_FIRST: [Status; 6] =
+    [Status::Crashed, Status::TimedOut, Status::Failed, Status::Passed, Status::Skipped, Status::NotRun];
 
-/// Without those that repeat another's inputs, or that never started while another did. At least one remains.
+/// In order, and without those that repeat another's inputs, or that were left out while another was not. At least one
+/// remains.
 pub(super) fn distinct(mut runs: Vec<Recorded>) -> Vec<Recorded> {
-    runs.sort_by_cached_key(|Recorded { ran, .. }| {
-        let execution = &ran.execution;
-        let among_equal_seeds = (execution.status != Status::Failed, Reverse(execution.tries));
-        (ran.body.is_none(), Reverse(execution.seeds.len()), seeds(execution), among_equal_seeds)
+    // Under one seed a failure outweighs a pass, and a second attempt one that was cut short.
+    runs.sort_by_cached_key(|Recorded { ran: Ran { execution, .. }, .. }| {
+        let is_cut_short = matches!(execution.status, Status::Crashed | Status::TimedOut);
+        (is_left_out(execution), execution.status != Status::Failed, is_cut_short, Reverse(execution.tries))
     });
     let mut kept: Vec<Recorded> = Vec::new();
     for run in runs {
-        let own = seeds(&run.ran.execution);
-        let is_known = |seed: &String| kept.iter().any(|other| seeds(&other.ran.execution).contains(seed));
-        let is_new = !kept.iter().any(|other| other.ran.execution == run.ran.execution)
-            && (own.is_empty() || !own.iter().all(is_known));
-        if kept.is_empty() || (is_new && run.ran.body.is_some()) {
+        let own = &run.ran.execution;
+        let repeats = |other: &Execution| if own.seed.is_some() { other.seed == own.seed } else { other == own };
+        if kept.is_empty() || !(is_left_out(own) || kept.iter().any(|other| repeats(&other.ran.execution))) {
             kept.push(run);
         }
     }
+    kept.sort_by_cached_key(|Recorded { ran: Ran { execution, .. }, .. }| {
+        (WORST_FIRST.iter().position(|status| *status == execution.status), execution.seed.clone())
+    });
     kept
 }
 
-/// The files of several runs are joined in `folder`, under `number`.
+fn is_left_out(execution: &Execution) -> bool {
+    matches!(execution.status, Status::Skipped | Status::NotRun) && execution.tries == 0
+}
+
+/// `runs` are as `distinct` gives them. If they are several, their files are joined in `folder`, under `number`.
 pub(super) fn unite(runs: &[Recorded], folder: &Path, number: usize) -> Result<Recorded> {
-    let ranks = [Status::Crashed, Status::TimedOut, Status::Failed, Status::Passed, Status::Skipped, Status::NotRun];
-    let worst =
-        runs.iter().min_by_key(|run| ranks.iter().position(|it| *it == run.ran.execution.status)).unwrap_or(&runs[0]);
+    let worst = &runs[0];
     if runs.len() == 1 {
         return Ok(worst.clone());
     }
-    let [body, setup, init, trace] = run_files(folder, number);
+    let [body, setup, init, trace, _] = run_files(folder, number);
     let join = |to: PathBuf, between: &[u8], file: fn(&Ran) -> &Option<PathBuf>| {
         let files = runs.iter().filter_map(|run| file(&run.ran).as_ref());
         let contents = files.map(|file| std::fs::read(file).cannot("read", file)).collect::<Result<Vec<_>>>()?;
@@ -57,38 +60,49 @@ pub(super) fn unite(runs: &[Recorded], folder: &Path, number: usize) -> Result<R
     };
     let ran = Ran {
         property: worst.ran.property.clone(),
-        execution: execution(&worst.ran.execution, &runs.iter().map(|run| &run.ran.execution).collect::<Vec<_>>()),
+        execution: execution(runs)?,
         body: join(body, &[], |ran| &ran.body)?,
         setup: join(setup, &[], |ran| &ran.setup)?,
         init: join(init, &[], |ran| &ran.init)?,
         trace: join(trace, &[NEXT_RUN], |ran| &ran.trace)?,
+        figures: None,
     };
     Ok(Recorded { ran, ..worst.clone() })
 }
 
-/// The histograms of inputs are left out: each run chose its own bars.
-fn execution(worst: &Execution, all: &[&Execution]) -> Execution {
-    let add = |sum: Observed, one: &Observed| Observed {
+fn execution(runs: &[Recorded]) -> Result<Execution> {
+    fn union<T: Ord>(items: impl Iterator<Item = T>) -> Vec<T> {
+        items.collect::<BTreeSet<_>>().into_iter().collect()
+    }
+    let all = || runs.iter().map(|run| &run.ran.execution);
+    let mut observed = all().map(|it| it.observed.clone()).reduce(|sum, one| Some(add(sum?, one?))).flatten();
+    if let Some(observed) = &mut observed {
+        let files: Option<Vec<&Path>> = runs.iter().map(|run| run.ran.figures.as_deref()).collect();
+        propcov_run::chart_together(&files.unwrap_or_default(), observed).map_err(Error::broken)?;
+    }
+    Ok(Execution {
+        tries: all().map(|it| it.tries).sum(),
+        millis: all().map(|it| it.millis).sum(),
+        seeds: union(all().filter_map(|it| it.seed.clone())),
+        null_parameters: union(all().flat_map(|it| it.null_parameters.clone())),
+        warnings: union(all().flat_map(|it| it.warnings.clone())),
+        observed,
+        ..runs[0].ran.execution.clone()
+    })
+}
+
+/// Which inputs of one run another had too is not known.
+fn add(sum: Observed, one: Observed) -> Observed {
+    Observed {
         held: sum.held + one.held,
         discarded: sum.discarded + one.discarded,
         failed: sum.failed + one.failed,
         shrinking: sum.shrinking + one.shrinking,
+        planned: sum.planned.zip(one.planned).map(|(sum, one)| sum + one),
         exhaustive: sum.exhaustive || one.exhaustive,
         parallel: sum.parallel || one.parallel,
+        duplicates: None,
         ..sum
-    };
-    fn union<T: Ord>(items: impl Iterator<Item = T>) -> Vec<T> {
-        items.collect::<BTreeSet<_>>().into_iter().collect()
-    }
-    Execution {
-        tries: all.iter().map(|it| it.tries).sum(),
-        millis: all.iter().map(|it| it.millis).sum(),
-        seeds: union(all.iter().flat_map(|it| seeds(it))),
-        null_parameters: union(all.iter().flat_map(|it| it.null_parameters.clone())),
-        warnings: union(all.iter().flat_map(|it| it.warnings.clone())),
-        observed: all.iter().try_fold(Observed::default(), |sum, it| Some(add(sum, it.observed.as_ref()?))),
-        cases: None,
-        ..worst.clone()
     }
 }
 
@@ -96,24 +110,25 @@ fn execution(worst: &Execution, all: &[&Execution]) -> Execution {
 mod tests {
     use super::*;
 
-    fn run(seed: &str, status: Status, body: &Path) -> Recorded {
-        let execution = Execution { status, tries: 10, seed: Some(seed.into()), ..Execution::default() };
-        Recorded { ran: Ran { execution, body: Some(body.into()), ..Ran::default() }, ..Recorded::default() }
+    /// The status, tries and seeds of the union, and the seed that it reports.
+    fn united(runs: &[(&str, Status, u64)]) -> String {
+        let run = |(seed, status, tries): &(&str, Status, u64)| {
+            let execution =
+                Execution { status: *status, tries: *tries, seed: Some(seed.to_string()), ..Execution::default() };
+            Recorded { ran: Ran { execution, ..Ran::default() }, ..Recorded::default() }
+        };
+        let united = unite(&distinct(runs.iter().map(run).collect()), Path::new("unused"), 0).unwrap();
+        let Execution { status, tries, seed, seeds, .. } = united.ran.execution;
+        format!("{status:?} {tries} [{}] {}", seeds.join(" "), seed.unwrap())
     }
 
     #[test]
-    fn a_failure_outweighs_passes_and_a_merge_takes_its_own_runs_only_once() {
-        let folder = tempfile::tempdir().unwrap();
-        let body = folder.path().join("body");
-        std::fs::write(&body, "x").unwrap();
-        let runs =
-            vec![run("2", Status::Failed, &body), run("1", Status::Passed, &body), run("1", Status::Passed, &body)];
-        let united = unite(&distinct(runs.clone()), folder.path(), 0).unwrap();
-        let Execution { status, tries, seed, seeds, .. } = united.ran.execution.clone();
-        assert_eq!((status, tries, seed.unwrap(), seeds.join(" ")), (Status::Failed, 20, "2".into(), "1 2".into()));
-        assert_eq!(united.ran.trace, None);
-        assert_eq!(distinct([runs, vec![united]].concat()).len(), 1);
-        let flaky = distinct(vec![run("1", Status::Passed, &body), run("1", Status::Failed, &body)]);
-        assert_eq!(flaky.iter().map(|run| run.ran.execution.status).collect::<Vec<_>>(), [Status::Failed]);
+    fn each_seed_counts_once_and_no_pass_hides_another_seed_s_fault() {
+        use Status::*;
+        assert_eq!(united(&[("1", Passed, 10), ("2", Failed, 3), ("1", Passed, 10)]), "Failed 13 [1 2] 2");
+        assert_eq!(united(&[("1", Passed, 10), ("1", Failed, 3)]), "Failed 3 [] 1");
+        assert_eq!(united(&[("1", Passed, 10), ("2", Crashed, 0)]), "Crashed 10 [1 2] 2");
+        assert_eq!(united(&[("1", TimedOut, 10), ("1", Passed, 10)]), "Passed 10 [] 1");
+        assert_eq!(united(&[("1", NotRun, 0), ("2", Passed, 10)]), "Passed 10 [] 2");
     }
 }

@@ -54,6 +54,7 @@ impl<'a> Section<'a> {
             Some(it) => {
                 format!("{}{}% of the inputs were duplicates", if it.estimated { "about " } else { "" }, it.percent)
             }
+            None if self.execution.seeds.len() > 1 => "duplicates are unknown in a merge of seeds".to_owned(),
             None => "duplicates are unknown: an input is lazy, opaque or very large".to_owned(),
         };
         chart("How they ended", about, &counts.map(|(label, count)| Bar { label: label.to_owned(), count }))
