@@ -11,6 +11,10 @@ import java.util.List;
 
 /** Builds with Maven, and installs nothing in the local repository. */
 public final class Maven extends WrappedBuild {
+  /** The wrappers of older projects refuse {@code --no-transfer-progress}. */
+  private static final String NO_TRANSFERS =
+      "-Dorg.slf4j.simpleLogger.log.org.apache.maven.cli.transfer.Slf4jMavenTransferListener=warn";
+
   @Override
   public void clean(Context context) throws IOException, InterruptedException {
     run(context, "--quiet", "clean");
@@ -37,7 +41,7 @@ public final class Maven extends WrappedBuild {
 
   private static void run(Context context, String... arguments)
       throws IOException, InterruptedException {
-    List<String> options = new ArrayList<>(asList("--batch-mode", "--no-transfer-progress"));
+    List<String> options = new ArrayList<>(asList("--batch-mode", NO_TRANSFERS));
     if (!context.property("module").isEmpty()) {
       options.addAll(asList("--projects", context.property("module"), "--also-make"));
     }
