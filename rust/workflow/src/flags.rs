@@ -41,6 +41,7 @@ const ALIASES: [(&str, &str); 3] = [
 const BARE: [&str; 6] =
     ["LocalDirectory", "TargetPath", "MainJar", "TestJar", "MainJarsWithDependencies", "TestPropertyEndpoint"];
 const ENVIRONMENT: [&str; 2] = ["BuildSystem.Env.", "Build.Env."];
+const OF_BUILD: [&str; 4] = ["BuildSystem.", "Build.Env.", "SubProject", "Extensions"];
 
 #[derive(Debug, Default)]
 pub(crate) struct Flags {
@@ -57,9 +58,9 @@ impl Flags {
         let mut flags = Flags::default();
         for (name, text) in properties.iter().map(|(name, text)| (name.as_str(), text.as_str())).chain(late) {
             let is_bare = |name: &str| is_manual && BARE.iter().any(|bare| bare.eq_ignore_ascii_case(name));
-            let prefixed = name.get(..PREFIX.len()).filter(|start| start.eq_ignore_ascii_case(PREFIX));
-            let rest = &name[prefixed.map_or(0, str::len)..];
-            if prefixed == Some("propcov.") && !is_bare(rest) && !rest.starts_with(char::is_uppercase) {
+            let prefixed = after(PREFIX, name);
+            let rest = prefixed.unwrap_or(name);
+            if name.starts_with("propcov.") && !is_bare(rest) && !rest.starts_with(char::is_uppercase) {
                 flags.options.insert(rest.to_owned(), text.to_owned());
             } else if prefixed.is_some() || is_bare(name) {
                 flags.values.insert(rest.to_owned(), text.trim().to_owned());
@@ -98,12 +99,18 @@ impl Flags {
             }
             let help =
                 format!("did you mean {PREFIX}{}?", nearest(typed, known.iter().map(String::as_str)).unwrap_or(""));
-            if !extensions.iter().any(|extension| typed.starts_with(&extension.prefix())) {
+            if !extensions.iter().any(|extension| after(&extension.prefix(), typed).is_some()) {
                 return Err(Error::Usage(format!("{PREFIX}{typed} is not a property\nhelp: {help}")));
             }
             warnings.push(format!("{PREFIX}{typed} is not a property, and is ignored; {help}"));
         }
         Ok(warnings)
+    }
+
+    /// Those that say more than how the build is started.
+    pub(crate) fn of_workflow(&self) -> impl Iterator<Item = String> {
+        let is_of_build = |typed: &str| OF_BUILD.iter().any(|start| after(start, typed).is_some());
+        self.values.keys().filter(move |typed| !is_of_build(typed)).map(|typed| format!("{PREFIX}{typed}"))
     }
 
     /// The variables for the build.
@@ -158,5 +165,10 @@ impl Flags {
 }
 
 fn variable(typed: &str) -> Option<&str> {
-    ENVIRONMENT.iter().find_map(|start| typed.strip_prefix(start))
+    ENVIRONMENT.iter().find_map(|start| after(start, typed))
+}
+
+/// What follows that start, in whatever case it was typed.
+fn after<'a>(start: &str, typed: &'a str) -> Option<&'a str> {
+    typed.split_at_checked(start.len()).filter(|(head, _)| head.eq_ignore_ascii_case(start)).map(|(_, rest)| rest)
 }

@@ -47,7 +47,7 @@ fn configuration(session: &Session, jar: &Path) -> Result<Config> {
         properties.retain(|property| is_of(property, &framework.declared.name));
     }
     if properties.is_empty() {
-        let help = "give the jar of the tests, not that of the main code";
+        let help = "give the jar of the tests that declare them. A configuration with no `properties` runs all";
         return Err(Error::Usage(format!("there are no properties in {}\nhelp: {help}", jar.display())));
     }
     let frameworks = session.extensions.iter().filter(|extension| extension.kind == Kind::TestFramework);

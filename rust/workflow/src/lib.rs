@@ -116,18 +116,19 @@ impl<'a> Session<'a> {
     /// The project's name and its configuration. A path to a YAML file will do as a name.
     fn configuration(&self, name: &str) -> Result<(String, Config)> {
         let configs = self.path("artifacts/configs");
-        let stem = name.strip_suffix(".yaml").or(name.strip_suffix(".yml"));
+        let last = Path::new(name).file_name().and_then(|it| it.to_str()).unwrap_or(name);
+        let stem = last.strip_suffix(".yaml").or(last.strip_suffix(".yml"));
+        let project = stem.unwrap_or(last);
         let shown = stem.map_or(format!("artifacts/configs/{name}/{name}.yaml"), |_| name.to_owned());
         let bytes = yaml::read(&self.path(&shown)).map_err(|cause| {
             let known = configs.read_dir().into_iter().flatten().flatten();
             let known: Vec<String> = known.map(|entry| entry.file_name().to_string_lossy().into_owned()).collect();
-            let help = match nearest(name, known.iter().map(String::as_str)).filter(|it| *it != name) {
+            let help = match nearest(project, known.iter().map(String::as_str)).filter(|it| *it != name) {
                 Some(nearest) => format!("did you mean {nearest}?"),
                 None => "run from the folder that holds artifacts/, or give the path of a .yaml file".to_owned(),
             };
             Error::Usage(format!("cannot read {shown}: {cause}\nhelp: {help}"))
         })?;
-        let project = stem.and_then(|stem| stem.rsplit(['/', '\\']).next()).unwrap_or(name);
         Ok((project.to_owned(), Config::parse(&shown, &bytes)?))
     }
 }

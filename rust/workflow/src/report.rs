@@ -37,6 +37,11 @@ fn list_item(folder: &Path, root: &Path) -> Result<String> {
 }
 
 fn describe(session: &Session, folder: &str) -> Result<Description> {
+    for flag in session.flags.of_workflow() {
+        session
+            .front
+            .warn(&format!("{flag} is for runconfig and runmanual, and is ignored; here, give -Dpropcov.NAME"));
+    }
     let directory = &session.path(folder);
     let class = detect(directory).unwrap_or(session.flags.text("BuildSystem.ExtensionClass"));
     if class.is_empty() || !directory.is_dir() {

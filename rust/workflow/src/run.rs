@@ -107,7 +107,7 @@ impl Run<'_> {
         let description = Description::ask(self.session, &plan.build, scope)?;
         let (modules, misses) = self.choose(&description)?;
         for mut module in modules.into_iter().filter(|module| !module.tests.is_empty()) {
-            module.classes = module.classes.with_jars(&jars[0], &jars[1], &jars[2]);
+            module.classes = module.classes.with_jars(front.host, &jars)?;
             self.step(Step::BuildCallGraph, || self.build_call_graphs(&module))?;
             self.step(Step::RunPropertyCoverage, || self.run_properties(&description, &module))?;
             self.step(Step::ApplyCoverage, || self.apply_coverage(&module))?;
@@ -163,7 +163,12 @@ impl Run<'_> {
             let own = if wanted.sub_project == self.plan.config.sub_project { "" } else { &wanted.sub_project };
             match select(wanted, &within(own)) {
                 Ok(tests) => chosen.extend(tests),
-                Err(Miss::None(message)) => misses.push(message),
+                Err(Miss::None(message)) => {
+                    let entry_point = wanted.entry_point.text.clone();
+                    let name = if wanted.name.is_empty() { entry_point.clone() } else { wanted.name.clone() };
+                    self.tree.add_error(Some(&Test { name, entry_point }), &message);
+                    misses.push(message);
+                }
                 Err(Miss::Several(message)) => return Err(Error::Usage(message)),
             }
         }

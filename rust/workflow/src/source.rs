@@ -65,7 +65,8 @@ pub(crate) fn download(front: Front, plan: &Plan) -> Result<()> {
         return Err(not_ours(folder));
     }
     folders::replace(folder, |new| {
-        plan.source.tell(front, Scope { directory: new, sub_project: "", limit: None }, "fetch")?;
+        let fetched = plan.source.tell(front, Scope { directory: new, sub_project: "", limit: None }, "fetch");
+        fetched.inspect_err(|_| drop(folders::remove(new)))?;
         fs::write(mark(new), folder.to_string_lossy().as_bytes()).cannot("write in", new)
     })
 }

@@ -7,8 +7,7 @@ use propcov_coverage::jacoco::{ExecData, ProbeMaps};
 use propcov_coverage::{Scorer, SourceRoot};
 use propcov_model::{Origin, Property};
 use propcov_reach::Frameworks;
-use propcov_run::Host;
-use serde::{Deserialize, Serialize};
+use propcov_run::{Host, Level};
 
 use super::{Method, Test, entry_point};
 use crate::error::{Error, OnFile, Result, nearest};
@@ -20,8 +19,7 @@ use crate::request::{Module, Request};
 use crate::setup::setups;
 
 /// Folders and jars. Of two classes with one name the first wins, in the order test, main, libraries.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase", default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Classes {
     pub main: Vec<PathBuf>,
     pub test: Vec<PathBuf>,
@@ -55,16 +53,24 @@ impl Classes {
         })
     }
 
-    /// Jars take the place of the build's own classes, which can still be read as libraries. No jars change nothing.
-    pub fn with_jars(mut self, main: &[PathBuf], test: &[PathBuf], dependencies: &[PathBuf]) -> Classes {
+    /// Jars take the place of the build's own classes, which can still be read as libraries. No jars change nothing,
+    /// and neither do jars that hold none of those classes where a class loader looks, as a WAR's or Spring Boot's.
+    pub fn with_jars(mut self, host: &dyn Host, [main, test, dependencies]: &[Vec<PathBuf>; 3]) -> Result<Classes> {
         let mut replaced = Vec::new();
-        for (own, jars) in [(&mut self.test, test), (&mut self.main, main)] {
-            if !jars.is_empty() {
-                replaced.append(own);
-                own.extend_from_slice(jars);
+        for (kind, own, jars) in [("test", &mut self.test, test), ("main", &mut self.main, main)] {
+            let Some(first) = jars.first() else { continue };
+            let (main, libraries, java_home) = (jars.clone(), own.clone(), self.java_home.clone());
+            let program = Classes { main, libraries, java_home, ..Classes::default() }.program()?;
+            let classes = program.classes_in(own);
+            if classes.is_empty() || classes.iter().any(|class| class.origin == Origin::Main) {
+                replaced.extend(std::mem::replace(own, jars.clone()));
+            } else {
+                let (jar, example) = (first.display(), program.binary_name(classes[0].name));
+                let lack = format!("{jar} holds none of the module's {kind} classes, such as {example}");
+                host.log(Level::Warn, &format!("{lack}, so the build's own are analysed"));
             }
         }
-        Classes { libraries: [dependencies, &replaced, &self.libraries].concat(), ..self }
+        Ok(Classes { libraries: [&dependencies[..], &replaced, &self.libraries].concat(), ..self })
     }
 
     /// Sorted. `frameworks` is the text of the option of that name.

@@ -11,7 +11,7 @@ use crate::{Front, Invocation};
 const CONFIG: &str = "\
 source:
   extensionClass: edu.uic.bitslab.propcov.extensions.source.Git
-  properties: {checkoutID: 1234567, URL: yaml}
+  properties: {CheckoutID: 1234567, URL: yaml}
 subProject: core
 buildSystem:
   properties: {mvnOptions: -q}
@@ -58,7 +58,7 @@ fn serve(order: &Value) -> std::result::Result<Value, HostError> {
         Some("marks") => json!({"value": ["@a.Law"]}),
         _ => json!([
             declare("Source", "Local", json!({})),
-            declare("Source", "Git", json!({"URL": "", "CheckoutID": "", "CacheDirectory": "default"})),
+            declare("Source", "Git", json!({"URL": "", "checkoutID": "", "CacheDirectory": "default"})),
             declare("BuildSystem", "Maven", json!({})),
             declare("TestFramework", "JunitQuickCheck", json!({})),
             declare("AnalysisFramework", "Opal", json!({})),
@@ -83,9 +83,9 @@ fn plan(config: &str, flags: &str) -> Result<(Plan, String)> {
 #[test]
 fn flags_win_over_the_configuration_and_that_over_defaults() {
     let flags = "-DPropCov.Source.Git.URL=flag -DPropCov.TimeoutDefault=9 -DPropCov.Timeout.patchSUT=3 \
-                 -DPropCov.TestPropertyEndpoint=B.d -DPropCov.AnalysisFramework.Opal.AnalysisType=XTA";
+                 -DPropCov.TestPropertyEndpoint=B#d -DPropCov.AnalysisFramework.Opal.AnalysisType=XTA";
     let (plan, log) = plan(CONFIG, flags).unwrap();
-    let source = ["URL", "CheckoutID", "CacheDirectory"].map(|name| plan.source.given(name).text.as_str());
+    let source = ["URL", "checkoutID", "CacheDirectory"].map(|name| plan.source.given(name).text.as_str());
     assert_eq!(source, ["flag", "1234567", "default"]);
     let limits = ["patchSUT", "buildSUT", "cleanSUT", "dotGeneration"].map(|name| plan.limit(name).map(|it| it.1));
     assert_eq!(limits, [Some(3), Some(60), None, Some(9)]);
@@ -97,7 +97,7 @@ fn flags_win_over_the_configuration_and_that_over_defaults() {
 
 #[test]
 fn folders_and_steps_have_the_original_s_defaults() {
-    let (plan, _) = plan(CONFIG, "-DPropCov.BuildSystem.Env.OverrideNumOfTrials=-1").unwrap();
+    let (plan, _) = plan(CONFIG, "-DPropCov.BuildSystem.env.OverrideNumOfTrials=-1").unwrap();
     assert_eq!(plan.jar("a.jar"), Path::new("/home/propcov-sut/p/core/target/a.jar"));
     assert_eq!(plan.jar("./b/c.jar"), Path::new("/home/propcov-sut/p/b/c.jar"));
     assert_eq!(plan.executions, Path::new("/home/me/artifacts/executions/p/core"));

@@ -4,6 +4,7 @@ import static dev.propcov.e2e.CommandLine.lastExecution;
 import static dev.propcov.e2e.CommandLine.run;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Arrays.asList;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -68,6 +69,7 @@ class CommandLineTest {
     Path second = lastExecution(project, "frames");
     assertTrue(
         text(second.resolve("REPORTS/metadata.json")).matches("(?s).*Ran\"\\s*:\\s*37\\b.*"));
+    assertTrue(text(second.resolve("REPORTS/config.yaml")).contains("checkoutID: "));
     for (Path file : Project.files(project.path("artifacts/executions"))) {
       assertFalse(text(file).contains("hush-hush"), file::toString);
     }
@@ -94,7 +96,7 @@ class CommandLineTest {
 
     run(project, 2, "-DPropCov.Source.Git.CheckoutID=nowhere", "runconfig", "frames")
         .says("cannot check out nowhere");
-    assertFalse(Files.exists(project.path(CHECKOUT)));
+    assertArrayEquals(new String[0], project.path("../propcov-sut").toFile().list());
 
     String unfit = "--- a/settings.gradle\n+++ b/settings.gradle\n@@ -1 +1 @@\n-this\n+that\n";
     project.write("frames.patch", project.read("frames.patch") + unfit);
@@ -115,6 +117,12 @@ class CommandLineTest {
     run(project, 1, "-Dpropcov.minimum=80", "-Dpropcov.seed=1", "report")
         .says("10/15  FramesTest#roundTrips", "Reachable coverage is too low");
     project.assertMarksHold();
+
+    project.write(".mvn/maven.config", "-Dmaven.ext.class.path=own.jar\n");
+    project.write("pom.xml", "<project><modules><module>src</module></modules></project>");
+    project.write("mvnw", "echo \"$@\"\n");
+    run(project, 3, "-DPropCov.SubProject=src", "-DPropCov.BuildSVG=true", "report")
+        .says("--projects src --also-make", "propcov.jar:own.jar", "BuildSVG is for runconfig");
 
     run(project, 2, "report", "src").says("there is no Maven or Gradle build in");
     run(project, 2, "reprot").says("did you mean `report`?");

@@ -43,8 +43,9 @@ class OutputTreeTest {
         1,
         "-DPropCov.Workflow=test",
         "-DPropCov.BuildSVG=true",
+        "-DPropCov.MainJar=test-classes",
         "runconfig",
-        "shelves.yaml");
+        "shelves.yaml").says("test-classes holds none of the module's main classes");
     Path first = lastExecution(project, "shelves");
     checkTables(first);
     checkJson(first.resolve("REPORTS"));
@@ -72,11 +73,14 @@ class OutputTreeTest {
     }
     assertFalse(names(second.resolve("REPORTS")).contains("Optimization"));
 
-    run(project, 0, "-DPropCov.Workflow=Analysis", "runconfig", "shelves.yaml");
+    project.edit("shelves.yaml", "entryPoint: fails", "entryPoint: falls");
+    run(project, 2, "-DPropCov.Workflow=Analysis", "runconfig", "shelves.yaml")
+        .says("shelves.yaml:4: `falls` is no property", "did you mean " + FAILS);
     Path third = lastExecution(project, "shelves");
     assertEquals(rows, Files.readAllLines(third.resolve(detail)));
     assertEquals(names(second.resolve("TESTS/" + HOLDS)), names(third.resolve("TESTS/" + HOLDS)));
     assertEquals(asList(-1, 1000, 1000), trials(third.resolve("REPORTS"), "holds"));
+    assertEquals(asList(-1, -1, -1), trials(third.resolve("REPORTS"), "fails"));
   }
 
   private static void checkTables(Path execution) throws IOException {

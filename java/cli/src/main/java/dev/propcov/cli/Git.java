@@ -27,7 +27,7 @@ public final class Git implements Source {
   public Map<String, String> properties() {
     Map<String, String> properties = new HashMap<>();
     properties.put("URL", "");
-    properties.put("CheckoutID", "");
+    properties.put("checkoutID", "");
     properties.put("CacheDirectory", "../propcov-cache");
     return properties;
   }
@@ -38,9 +38,9 @@ public final class Git implements Source {
     if (new File(url).exists()) {
       url = new File(url).getCanonicalPath();
     }
-    String revision = context.property("CheckoutID");
+    String revision = context.property("checkoutID");
     if (revision.startsWith("-")) {
-      throw new IllegalArgumentException("CheckoutID " + revision + " is no commit, tag or branch");
+      throw new IllegalArgumentException("checkoutID " + revision + " is no commit, tag or branch");
     }
     Path cache = Paths.get(context.requiredProperty("CacheDirectory")).toAbsolutePath();
     if (!Files.isDirectory(cache)) {
@@ -62,7 +62,7 @@ public final class Git implements Source {
       throw new IllegalArgumentException(
           "cannot check out "
               + wanted
-              + "\nhelp: make CheckoutID a commit, tag or branch of the URL");
+              + "\nhelp: make checkoutID a commit, tag or branch of the URL");
     }
   }
 
