@@ -25,6 +25,9 @@ pub(crate) struct Mutation<'a> {
     mutants: &'a Mutants,
     /// Worst first, then by key.
     pub(crate) methods: Vec<Method<'a>>,
+    /// Positions in `methods`, so that a page costs only what it shows.
+    by_file: BTreeMap<&'a str, Vec<usize>>,
+    by_key: BTreeMap<&'a str, usize>,
 }
 
 pub(crate) struct Method<'a> {
@@ -78,7 +81,12 @@ impl<'a> Mutation<'a> {
         };
         let mut methods: Vec<Method> = mutants.methods.iter().map(method).collect();
         methods.sort_by_key(|method| method.verdict);
-        Some(Mutation { mutants, methods })
+        let (mut by_file, mut by_key) = (BTreeMap::<_, Vec<_>>::new(), BTreeMap::new());
+        for (position, method) in methods.iter().enumerate() {
+            by_file.entry(method.at.file.as_str()).or_default().push(position);
+            by_key.insert(method.key, position);
+        }
+        Some(Mutation { mutants, methods, by_file, by_key })
     }
 
     pub(crate) fn having(&self, verdict: MethodVerdict) -> impl Iterator<Item = &Method<'a>> {
@@ -93,9 +101,8 @@ impl<'a> Mutation<'a> {
         format!("{}: {}", count(self.methods.len(), "method"), counts.join(", "))
     }
 
-    /// Those on the worst methods first.
-    pub(crate) fn findings<'v>(&'v self, view: &'v View<'v>) -> impl Iterator<Item = Finding<'v>> {
-        self.methods.iter().flat_map(|method| method.findings(view))
+    pub(crate) fn has_findings(&self, view: &View) -> bool {
+        self.methods.iter().any(|method| method.findings(view).next().is_some())
     }
 
     /// One for each method that has a mutant which no property detects.
@@ -104,14 +111,21 @@ impl<'a> Mutation<'a> {
         weak.filter_map(|method| method.findings(view).min_by_key(|it| it.survivors().count())).collect()
     }
 
-    pub(crate) fn findings_of<'v>(&'v self, view: &'v View<'v>, entry: &Entry) -> Vec<Finding<'v>> {
-        self.findings(view).filter(|finding| finding.entry.stem == entry.stem).collect()
+    /// Those on the worst methods first.
+    pub(crate) fn findings_of<'v>(&'v self, entry: &'v Entry<'v>) -> Vec<Finding<'v>> {
+        let judged = entry.result.mutation.iter().flat_map(|judged| &judged.methods);
+        let weak: BTreeMap<usize, &[MutantResult]> = (judged.filter(|(_, results)| is_weak(results)))
+            .filter_map(|(key, results)| Some((*self.by_key.get(key.as_str())?, &results[..])))
+            .collect();
+        weak.into_iter()
+            .map(|(position, results)| Finding { entry, method: &self.methods[position], results })
+            .collect()
     }
 
     /// By the first line of the method.
     pub(crate) fn findings_in<'v>(&'v self, view: &'v View<'v>, file: &str) -> BTreeMap<u32, Vec<Finding<'v>>> {
         let mut lines: BTreeMap<u32, Vec<Finding>> = BTreeMap::new();
-        for method in self.methods.iter().filter(|method| method.at.file == file) {
+        for method in self.by_file.get(file).into_iter().flatten().map(|position| &self.methods[*position]) {
             lines.entry(method.line()).or_default().extend(method.findings(view));
         }
         lines
@@ -160,7 +174,7 @@ impl<'a> Method<'a> {
     }
 
     pub(crate) fn findings<'v>(&'v self, view: &'v View<'v>) -> impl Iterator<Item = Finding<'v>> {
-        let weak = self.properties.iter().filter(|(_, results)| verdict(results) < MethodVerdict::Tested);
+        let weak = self.properties.iter().filter(|(_, results)| is_weak(results));
         weak.map(|(position, results)| Finding { entry: &view.entries[*position], method: self, results })
     }
 
@@ -229,6 +243,10 @@ impl Finding<'_> {
 
 pub(crate) fn verdict(results: &[MutantResult]) -> MethodVerdict {
     MethodVerdict::of(results.iter().map(|result| result.status))
+}
+
+fn is_weak(results: &[MutantResult]) -> bool {
+    verdict(results) < MethodVerdict::Tested
 }
 
 pub(crate) fn label(verdict: MethodVerdict) -> &'static str {
