@@ -1,7 +1,12 @@
 //! Finds the test class in an answer. Its name is made of Java identifiers, so its file lies within a source folder.
 
+use crate::java::{Unit, units};
 use crate::judge::{Kind, Refusal};
 use crate::model::Answer;
+use crate::{simple_name, source_file};
+
+const REASONING: [(&str, &str); 4] =
+    [("<think>", "</think>"), ("<thinking>", "</thinking>"), ("<reasoning>", "</reasoning>"), ("[THINK]", "[/THINK]")];
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Candidate {
@@ -12,21 +17,29 @@ pub struct Candidate {
 }
 
 impl Candidate {
-    pub(crate) fn in_answer(answer: &Answer) -> Result<Candidate, Refusal> {
+    /// `asked` is the qualified name that the prompt gave out.
+    pub(crate) fn in_answer(answer: &Answer, asked: &str) -> Result<Candidate, Refusal> {
         if let Some(reason) = &answer.declined {
             return Err(Refusal::new(Kind::NoClass, format!("the model declined: {reason}")));
         }
         let cut_off = || Refusal::new(Kind::CutOff, "the answer ends before its class does");
-        let text = answer.text.replace("\r\n", "\n");
+        let text = answer.text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
         let text = without_reasoning(&text);
-        let mut found: Vec<(&str, Outline)> = blocks(text).into_iter().map(|it| (it, Outline::of(it))).collect();
-        found.retain(|(_, outline)| outline.class.is_some());
-        // An answer may quote the code under test, or give a draft before its last word.
-        match found.into_iter().max_by_key(|(_, outline)| (outline.has_property, outline.package.is_some())) {
-            Some((source, Outline { package, class: Some(class), is_closed: true, .. })) => Ok(Candidate {
-                class: package.map(|it| it + ".").unwrap_or_default() + &class,
-                source: format!("{}\n", source.trim()),
-            }),
+        // An answer may quote the project's code and tests, or give a draft before its last word.
+        let rank = |unit: &Unit| (unit.has_property, unit.class == Some(simple_name(asked)), unit.package.is_some());
+        match units(text).into_iter().max_by_key(rank) {
+            Some(Unit { text, package, class: Some(class), is_closed: true, .. }) => {
+                let source = unindented(text);
+                Ok(match (package, asked.rsplit_once('.')) {
+                    (Some(package), _) => Candidate { class: format!("{package}.{class}"), source },
+                    // Models often leave it out, and a named module may have no class without one.
+                    (None, Some((package, _))) => Candidate {
+                        class: format!("{package}.{class}"),
+                        source: format!("package {package};\n\n{source}"),
+                    },
+                    (None, None) => Candidate { class: class.to_owned(), source },
+                })
+            }
             Some(_) => Err(cut_off()),
             None if answer.is_cut_off => Err(cut_off()),
             None if text.trim().is_empty() => Err(Refusal::new(Kind::NoClass, "the answer is empty")),
@@ -36,7 +49,7 @@ impl Candidate {
 
     /// From a source folder, with `/` between its parts.
     pub fn file(&self) -> String {
-        format!("{}.java", self.class.replace('.', "/"))
+        source_file(&self.class)
     }
 
     /// The same program in ASCII, which every source encoding reads alike.
@@ -51,112 +64,16 @@ impl Candidate {
 
 /// Some servers leave a model's reasoning at the start of its answer.
 fn without_reasoning(text: &str) -> &str {
-    match text.trim_start().strip_prefix("<think>") {
-        Some(rest) => rest.split_once("</think>").map_or("", |(_, answer)| answer),
-        None => text,
-    }
+    let after = |(open, close): (&str, &str)| {
+        Some(text.trim_start().strip_prefix(open)?.split_once(close).map_or("", |(_, answer)| answer))
+    };
+    REASONING.into_iter().find_map(after).unwrap_or(text)
 }
 
-/// The content of each fenced block, the last of which may lack its end; or else the whole text.
-fn blocks(text: &str) -> Vec<&str> {
-    let (mut blocks, mut open, mut at) = (Vec::new(), None::<(&str, usize)>, 0);
-    for line in text.split_inclusive('\n') {
-        let trimmed = line.trim();
-        let (fence, rest) = trimmed.split_at(trimmed.len() - trimmed.trim_start_matches(['`', '~']).len());
-        match open {
-            None if fence.len() >= 3 => open = Some((fence, at + line.len())),
-            Some((opening, start)) if fence.starts_with(opening) && rest.is_empty() => {
-                blocks.push(&text[start..at]);
-                open = None;
-            }
-            _ => {}
-        }
-        at += line.len();
-    }
-    blocks.extend(open.map(|(_, start)| &text[start..]));
-    if blocks.is_empty() { vec![text] } else { blocks }
-}
-
-#[derive(Default)]
-struct Outline {
-    package: Option<String>,
-    /// The public top-level class, or else the first with a property, or else the first.
-    class: Option<String>,
-    has_property: bool,
-    is_closed: bool,
-}
-
-impl Outline {
-    fn of(source: &str) -> Outline {
-        let tokens = tokens(source);
-        let (mut outline, mut depth) = (Outline::default(), 0_usize);
-        let (mut classes, mut is_public) = (Vec::<(bool, bool, &str)>::new(), false);
-        for (at, token) in tokens.iter().enumerate() {
-            let before = at.checked_sub(1).map(|before| tokens[before]);
-            match (*token, &tokens[at + 1..]) {
-                ("{", _) => depth += 1,
-                ("}", _) => depth = depth.saturating_sub(1),
-                ("public", _) if depth == 0 => is_public = true,
-                ("package", rest) if depth == 0 && matches!(before, None | Some(":" | ".")) => {
-                    let parts: Vec<&str> = rest.iter().copied().take_while(|it| *it != ";").collect();
-                    let is_name = parts.split(|it| *it == ".").all(|part| matches!(part, [it] if is_identifier(it)));
-                    outline.package = is_name.then(|| parts.concat());
-                }
-                ("class", [name, "{" | "<" | "extends" | "implements", ..]) if depth == 0 && is_identifier(name) => {
-                    classes.push((std::mem::take(&mut is_public), false, name));
-                }
-                ("Property", _) if depth > 0 && matches!(before, Some("@" | ".")) => {
-                    outline.has_property = true;
-                    classes.last_mut().into_iter().for_each(|class| class.1 = true);
-                }
-                _ => {}
-            }
-        }
-        outline.class = classes.iter().rev().max_by_key(|it| (it.0, it.1)).map(|it| it.2.to_owned());
-        Outline { is_closed: depth == 0, ..outline }
-    }
-}
-
-fn is_word_letter(letter: char) -> bool {
-    letter.is_alphanumeric() || letter == '_' || letter == '$'
-}
-
-fn is_identifier(token: &str) -> bool {
-    token.starts_with(|letter: char| is_word_letter(letter) && !letter.is_numeric()) && token.len() <= 200
-}
-
-/// Words and single signs, without comments and literals.
-pub(crate) fn tokens(source: &str) -> Vec<&str> {
-    let (mut tokens, mut rest) = (Vec::new(), source.trim_start());
-    while let Some(first) = rest.chars().next() {
-        let after = |start: usize, end: &str| rest[start..].find(end).map_or(rest.len(), |at| start + at + end.len());
-        let length = match first {
-            '/' if rest.starts_with("//") => after(2, "\n"),
-            '/' if rest.starts_with("/*") => after(2, "*/"),
-            '"' if rest.starts_with("\"\"\"") => literal_length(rest, "\"\"\""),
-            '"' | '\'' => literal_length(rest, &rest[..1]),
-            _ => {
-                let length = rest.find(|it| !is_word_letter(it)).unwrap_or(rest.len()).max(first.len_utf8());
-                tokens.push(&rest[..length]);
-                length
-            }
-        };
-        rest = rest[length..].trim_start();
-    }
-    tokens
-}
-
-/// One that is not a text block ends with its line at the latest.
-fn literal_length(text: &str, quote: &str) -> usize {
-    let mut letters = text.char_indices().skip(quote.len());
-    while let Some((at, letter)) = letters.next() {
-        if letter == '\\' {
-            letters.next();
-        } else if text[at..].starts_with(quote) || (letter == '\n' && quote.len() == 1) {
-            return at + quote.len();
-        }
-    }
-    text.len()
+/// A code block in a list is indented as a whole.
+fn unindented(source: &str) -> String {
+    let indent = &source[..source.len() - source.trim_start().len()];
+    source.trim_end().lines().flat_map(|line| [line.strip_prefix(indent).unwrap_or(line), "\n"]).collect()
 }
 
 #[cfg(test)]
@@ -165,12 +82,14 @@ mod tests {
     use proptest::test_runner::RngSeed;
 
     use super::*;
+    use crate::java::is_word_letter;
 
-    const CLASS: &str = "// class No {\npackage a.b;\n\nclass Helper {}\n@RunWith(X.class)\nclass HexTest {\n  \
+    const CLASS: &str = "// class No {\npackage a.b;\n\nrecord Helper() {}\n@Domain({X.class})\nclass HexTest {\n  \
                          @Property void p() { f(\"}\\\"\", '}'); /* } */ }\n}\n";
 
     fn found(text: &str) -> Result<Candidate, Kind> {
-        Candidate::in_answer(&Answer { text: text.into(), ..Answer::default() }).map_err(|refusal| refusal.kind)
+        Candidate::in_answer(&Answer { text: text.into(), ..Answer::default() }, "a.b.HexTest")
+            .map_err(|refusal| refusal.kind)
     }
 
     #[test]
@@ -181,9 +100,30 @@ mod tests {
             format!("Here's the class:\n```java\n{CLASS}```\nRun it:\n```sh\nmvn test\n```"),
             format!("~~~\n{CLASS}~~~\nIt tests\n```java\npackage a.b; class Hex {{}}\n```\n"),
             format!("<think>\n```java\nclass Draft {{ @Property\n</think>\n````java\n{CLASS}"),
+            format!("\u{feff}{CLASS}"),
+            format!("Sure! Here's the class:\n\n{CLASS}\nIt doesn't use {{anything}} new."),
+            format!("@Property needs inputs, so\nimport the following: ```java\n{}```\nDone.", CLASS.trim_end()),
+            format!("<answer>\n{CLASS}</answer>"),
+            format!("Try ```java\npackage a.b; class HexTest {{ @Property\n```\nNo.</think>\n{CLASS}"),
+            format!("[THINK]\n/* [/THINK]\n{CLASS}"),
+            format!("1. Save\n   ```java\n   {}```\n2. Run", CLASS.replace('\n', "\n   ")),
+            format!("```\n{CLASS}```\nYours was\n```\npackage a.b;\nclass OldTest {{ @Property void p() {{}} }}\n```"),
         ] {
             assert_eq!(found(&text), Ok(Candidate { class: "a.b.HexTest".into(), source: CLASS.into() }), "{text}");
         }
+    }
+
+    #[test]
+    fn a_class_keeps_its_own_name_and_gets_a_package_if_it_has_none() {
+        assert_eq!(found("package x; class Other {}").unwrap().file(), "x/Other.java");
+        let source = "package a.b;\n\nclass Other {}\n".into();
+        assert_eq!(found("class Other {}"), Ok(Candidate { class: "a.b.Other".into(), source }));
+    }
+
+    #[test]
+    fn a_fence_in_a_literal_ends_nothing() {
+        let source = "package a; class A { String s = \"\"\"\n```\n</think>\n\"\"\"; }\n";
+        assert_eq!(found(&format!("```java\n{source}```")).unwrap().source, source);
     }
 
     #[test]
@@ -192,12 +132,15 @@ mod tests {
         assert_eq!(found("This class cannot be tested."), Err(Kind::NoClass));
         assert_eq!(found(&format!("```java\n{}", &CLASS[..CLASS.len() - 2])), Err(Kind::CutOff));
         let only_reasoning = Answer { text: "<think>class A {}".into(), is_cut_off: true, ..Answer::default() };
-        assert_eq!(Candidate::in_answer(&only_reasoning).unwrap_err().kind, Kind::CutOff);
+        assert_eq!(Candidate::in_answer(&only_reasoning, "A").unwrap_err().kind, Kind::CutOff);
     }
 
     #[test]
     fn escapes_are_utf_16() {
-        assert_eq!(found("class A { /*é😀*/ }").unwrap().escaped().source, "class A { /*\\u00e9\\ud83d\\ude00*/ }\n");
+        assert_eq!(
+            Candidate { class: "A".into(), source: "/*é😀*/".into() }.escaped().source,
+            "/*\\u00e9\\ud83d\\ude00*/"
+        );
     }
 
     proptest! {

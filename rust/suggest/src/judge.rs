@@ -2,11 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use propcov_model::{Code, Location, MutantStatus, Origin, PropertyResult, State, Status};
+use propcov_model::{Code, Location, MutantResult, MutantStatus, Origin, PropertyResult, State, Status};
 use propcov_run::{Row, Rows};
 use serde::Serialize;
 
-use crate::{Candidate, Lines, count, simple_name};
+use crate::{Candidate, Lines, count, java, short_method, simple_name};
 
 /// What code throws by mistake. Other exceptions are mostly its way to refuse an input.
 const ACCIDENTS: [&str; 9] = [
@@ -20,6 +20,9 @@ const ACCIDENTS: [&str; 9] = [
     "ConcurrentModificationException",
     "StackOverflowError",
 ];
+
+/// How jqwik and junit-quickcheck fail a property whose assumptions discard too many tries.
+const EXHAUSTED: [&str; 2] = ["exhausted after [", "No values satisfied property assumptions"];
 
 /// Of several faults of one candidate, the first here counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -72,8 +75,13 @@ impl Refusal {
 
 /// Whether a failure, in the runner's words, is a check that did not hold and not an exception on the way to one.
 pub fn is_assertion(cause: &str) -> bool {
+    // Not the project's own `AssertionFailureException` or `ParseFailure`.
+    let is_a_library_s = |class: &str| {
+        let is_error = class.ends_with("Error") && (class.contains("Assert") || class.contains("Failure"));
+        is_error || class.ends_with("ComparisonFailure")
+    };
     // Google Truth's errors leave their class out of their text.
-    thrown(cause).is_none_or(|class| ["Assert", "Failure"].iter().any(|word| simple_name(class).contains(word)))
+    thrown(cause).map(simple_name).is_none_or(is_a_library_s) && !EXHAUSTED.iter().any(|it| cause.contains(it))
 }
 
 /// junit-quickcheck wraps whatever a property throws in an `AssertionError`.
@@ -98,7 +106,6 @@ fn fault(result: &PropertyResult, code: &Code) -> Option<Refusal> {
     let (execution, name) = (&result.execution, &result.property.method);
     let cause = execution.cause.as_deref().unwrap_or_default().trim();
     let trace = execution.stack_trace.as_deref().unwrap_or(cause);
-    // A framework also fails an assertion of its own, when it has discarded too many tries.
     let in_a_try = execution.counterexample.is_some() || execution.observed.as_ref().is_some_and(|it| it.failed > 0);
     let is_accident = thrown(cause).is_some_and(|class| ACCIDENTS.iter().any(|it| class.ends_with(it)));
     let (kind, what) = match execution.status {
@@ -180,13 +187,14 @@ pub fn gain(runs: &[Vec<PropertyResult>], targeted: &Lines) -> Result<(), Refusa
 
 /// The last run has met mutants. A mutant that only makes the code throw or hang shows nothing of the test's checks,
 /// and a property that checks does not vouch for another that covers.
-pub fn proof(runs: &[Vec<PropertyResult>], targeted: &Lines) -> Result<Proof, Refusal> {
+pub fn proof(runs: &[Vec<PropertyResult>], targeted: &Lines, candidate: &Candidate) -> Result<Proof, Refusal> {
     let last = || runs.last().into_iter().flatten();
     let kill = |result: &PropertyResult| {
         let methods = &result.mutation.as_ref()?.methods;
         let mut mutants = methods.iter().flat_map(|(method, mutants)| mutants.iter().map(move |it| (method, it)));
         let (method, mutant) = mutants
-            .find(|(_, it)| it.status == MutantStatus::Killed && it.cause.as_deref().is_some_and(is_assertion))?;
+            .find(|(_, it)| it.status == MutantStatus::Killed && it.cause.as_deref().is_some_and(is_assertion))
+            .or_else(|| kill_by_null(result, &candidate.source))?;
         Some((result.property.id(), (method.clone(), mutant.operator.clone())))
     };
     let covered = always_covered(runs, &last().filter_map(kill).map(|(id, _)| id).collect());
@@ -196,7 +204,7 @@ pub fn proof(runs: &[Vec<PropertyResult>], targeted: &Lines) -> Result<Proof, Re
     }
     let describe = |result: &PropertyResult| {
         let (name, judged) = (&result.property.method, result.mutation.clone().unwrap_or_default());
-        let methods: Vec<&str> = judged.methods.keys().filter_map(|key| simple_name(key).split('(').next()).collect();
+        let methods: Vec<&str> = judged.methods.keys().map(|key| short_method(key)).collect();
         match judged.left_out {
             Some(reason) => format!("{name} met no mutant: {reason}"),
             None if methods.is_empty() => format!("{name} runs no method that has a mutant"),
@@ -205,6 +213,29 @@ pub fn proof(runs: &[Vec<PropertyResult>], targeted: &Lines) -> Result<Proof, Re
     };
     let reason = "it covers targeted lines, and none of its assertions kills a mutant";
     Err(Refusal::new(Kind::NoAssertion, reason).with(gaining().map(describe).collect::<Vec<_>>().join("\n")))
+}
+
+/// A method whose only mutant is `null` leaves an assertion nothing to look at: the property throws at the first use
+/// of the result. That counts if the property calls the method itself, has a check, and notices every mutant of the
+/// other methods that it calls.
+fn kill_by_null<'r>(result: &'r PropertyResult, source: &str) -> Option<(&'r String, &'r MutantResult)> {
+    let mentioned = java::mentions(source, &result.property.method);
+    let gives_verdict = ["Z", "Ljava/lang/Boolean;"].iter().any(|it| result.property.descriptor.ends_with(it));
+    let has_check = mentioned.windows(3).any(|words| match words {
+        ["return", "true", ";"] | [_, "(", "true"] => false,
+        ["return", ..] => gives_verdict,
+        [word, ..] => word.starts_with("assert") || matches!(*word, "fail" | "verify" | "throw"),
+        [] => false,
+    });
+    let is_called = |key: &str| short_method(key).split_once('#').is_some_and(|(_, name)| mentioned.contains(&name));
+    let mut called = result.mutation.as_ref()?.methods.iter().filter(|(key, _)| is_called(key));
+    if !has_check || called.clone().flat_map(|(_, mutants)| mutants).any(|it| it.status == MutantStatus::Survived) {
+        return None;
+    }
+    called.find_map(|(key, mutants)| match &mutants[..] {
+        [only] if only.operator == "null" && only.status == MutantStatus::Killed => Some((key, only)),
+        _ => None,
+    })
 }
 
 /// Whether all tests of a module passed. Those of the candidate ran with a further seed, and with their own tries.
@@ -226,7 +257,7 @@ pub fn suite(rows: &Rows, candidate: Option<&Candidate>) -> Result<(), Refusal> 
 
 #[cfg(test)]
 mod tests {
-    use propcov_model::{Judged, Line, Method, MutantResult};
+    use propcov_model::{Judged, Line, Method};
 
     use super::*;
 
@@ -253,9 +284,10 @@ mod tests {
         let kinds = [
             failure("org.opentest4j.AssertionFailedError: exhausted after [9] tries", "a.HexTest.p", false),
             failure("java.lang.NullPointerException", "a.HexTest.p", true),
+            failure("a.ParseFailure: odd", "a.Hex.encode", true),
             failure(&format!("{WRAPPED}java.lang.IllegalArgumentException: odd"), "a.Hex.encode", true),
         ];
-        assert_eq!(kinds, [Kind::Exception; 3]);
+        assert_eq!(kinds, [Kind::Exception; 4]);
     }
 
     fn passed(method: &str, line: u32, killed_by: &str) -> PropertyResult {
@@ -268,14 +300,49 @@ mod tests {
         result
     }
 
+    fn class(body: &str) -> Candidate {
+        Candidate { class: "T".into(), source: format!("class T {{ void p() {{ {body} }} }}") }
+    }
+
     #[test]
     fn one_property_must_both_cover_under_every_seed_and_kill_by_an_assertion() {
         let targeted = Lines::from([Location { file: "A.java".into(), line: 2 }]);
         let (asserts, throws) = ("java.lang.AssertionError", "java.lang.NullPointerException");
         let good = vec![passed("p", 2, asserts)];
-        assert_eq!(proof(&[good.clone(), good.clone()], &targeted).unwrap().covered, targeted);
+        assert_eq!(proof(&[good.clone(), good.clone()], &targeted, &class("")).unwrap().covered, targeted);
         assert_eq!(gain(&[good, vec![passed("p", 1, asserts)]], &targeted).unwrap_err().kind, Kind::NoGain);
         let split = vec![passed("covers", 2, throws), passed("checks", 1, asserts)];
-        assert_eq!(proof(&[split], &targeted).unwrap_err().kind, Kind::NoAssertion);
+        assert_eq!(proof(&[split], &targeted, &class("")).unwrap_err().kind, Kind::NoAssertion);
+    }
+
+    fn is_proved(result: &PropertyResult, body: &str) -> bool {
+        proof(&[vec![result.clone()]], &covered(result), &class(body)).is_ok()
+    }
+
+    #[test]
+    fn an_assumption_is_no_assertion() {
+        for cause in [
+            "org.opentest4j.AssertionFailedError: Property [T:p] exhausted after [30] tries and [30] rejections",
+            "java.lang.AssertionError: No values satisfied property assumptions. Violated assumptions: []",
+        ] {
+            assert!(!is_proved(&passed("p", 1, cause), "assumeTrue(A.m());"), "{cause}");
+        }
+    }
+
+    #[test]
+    fn a_result_that_can_only_be_null_needs_a_check_in_the_source() {
+        let mut result = passed("p", 1, "java.lang.NullPointerException");
+        let checks = "assertEquals(2, A.m().size());";
+        assert!(is_proved(&result, checks));
+        for body in ["A.m().size();", "A.m().size(); assertTrue(true);", "assertEquals(2, A.other());"] {
+            assert!(!is_proved(&result, body), "{body}");
+        }
+        result.property.descriptor = "()Z".into();
+        assert!(is_proved(&result, "return A.m().isEmpty();"));
+        assert!(!is_proved(&result, "A.m().size(); return true;"));
+
+        let survivor = MutantResult { operator: "0".into(), status: MutantStatus::Survived, tries: 1, cause: None };
+        result.mutation.as_mut().unwrap().methods.insert("B#size()I".into(), vec![survivor]);
+        assert!(!is_proved(&result, checks));
     }
 }

@@ -1,14 +1,16 @@
 //! Asks a model for the properties that are missing, and keeps only those that are proved better.
 //!
 //! `target` chooses what to ask for, `prompt` asks, `model` and `endpoint` bring an answer, and `candidate` finds the
-//! class in it. A `Bench` runs that class, `judge` says what each run means, and `session` ties them together.
+//! class in it, with `java`. A `Bench` runs that class, `judge` says what each run means, and `session` ties them together.
 //! No source leaves the machine unless the settings name an endpoint, and the project is written to only on `apply`.
 
 mod candidate;
 mod endpoint;
 mod excerpt;
+mod java;
 pub mod judge;
 mod model;
+mod naming;
 mod prompt;
 mod record;
 mod session;
@@ -64,6 +66,15 @@ pub struct Place {
     pub tests: BTreeMap<FileKey, SourceFile>,
     /// Its main classes by binary name, each with whether it is neither abstract nor an interface.
     pub classes: BTreeMap<String, bool>,
+    /// The binary names of all the project's classes that its tests see.
+    pub taken: BTreeSet<String>,
+}
+
+impl Place {
+    /// Where the source of a new class of this qualified name belongs.
+    pub fn file_of(&self, class: &str) -> PathBuf {
+        self.test_root.join(source_file(class))
+    }
 }
 
 #[derive(Debug)]
@@ -113,6 +124,16 @@ fn shortened(text: &str, limit: usize) -> String {
 
 fn simple_name(class: &str) -> &str {
     class.rsplit('.').next().unwrap_or(class)
+}
+
+/// From a source folder, with `/` between its parts.
+fn source_file(class: &str) -> String {
+    format!("{}.java", class.replace('.', "/"))
+}
+
+/// `Hex#encode` for a method's key.
+fn short_method(key: &str) -> &str {
+    simple_name(key.rsplit_once('(').map_or(key, |(name, _)| name))
 }
 
 fn count(number: usize, noun: &str) -> String {

@@ -6,10 +6,11 @@ use std::path::Path;
 
 use propcov_model::{Code, FileKey, Gap, PropertyResult, SourceFile};
 
-use crate::candidate::tokens;
 use crate::excerpt::{Excerpt, fit, size};
+use crate::java::tokens;
 use crate::judge::{Kind, Refusal};
-use crate::{Result, Target, read_text, shortened, simple_name};
+use crate::record::by_file;
+use crate::{Result, Target, read_text, short_method, shortened, simple_name};
 
 pub(crate) const GENERATION: &str = "generate-1";
 pub(crate) const REPAIR: &str = "repair-1";
@@ -90,9 +91,8 @@ impl Brief<'_> {
             };
             facts.push(format!("Use {}{version}: {needs}.", framework.name));
         }
-        let mut by_file: BTreeMap<&FileKey, Vec<String>> = BTreeMap::new();
-        lines.iter().for_each(|at| by_file.entry(&at.file).or_default().push(at.line.to_string()));
-        let listed: Vec<String> = by_file.iter().map(|(file, lines)| format!("{file} {}", lines.join(", "))).collect();
+        let numbers = |lines: &[u32]| lines.iter().map(u32::to_string).collect::<Vec<_>>().join(", ");
+        let listed: Vec<_> = by_file(lines).iter().map(|(file, lines)| format!("{file} {}", numbers(lines))).collect();
         facts.push(format!("Targeted lines, marked with > below: {}.", shortened(&listed.join("; "), 300)));
         match gap {
             Some((result, gap)) => facts.extend(self.gap_facts(result, gap)),
@@ -109,7 +109,7 @@ impl Brief<'_> {
             format!("In its {tries} tries, at {}:{}, {}.", gap.at.file, gap.at.line, gap.outcome),
         ];
         let calls = path(self.code, result, gap).into_iter().map(|(method, _, line)| {
-            let method = simple_name(method).split('(').next().unwrap_or_default();
+            let method = short_method(method);
             line.map_or(method.to_owned(), |line| format!("{method} (line {line})"))
         });
         facts.push(format!("The calls that lead there: {}", calls.collect::<Vec<_>>().join(" -> ")));
@@ -189,7 +189,7 @@ impl Brief<'_> {
             }
         }
         let folder = self.class.rsplit_once('.').map(|(package, _)| package.replace('.', "/")).unwrap_or_default();
-        let subject = simple_name(self.target.class).split('$').next().unwrap_or_default();
+        let subject = self.target.subject();
         let nearness = |(file, source): &(&FileKey, String)| {
             let in_package = file.rsplit_once('/').map_or("", |it| it.0) == folder;
             2 * u8::from(source.contains(subject)) + 2 * u8::from(source.contains("@Property")) + u8::from(in_package)

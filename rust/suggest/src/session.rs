@@ -11,7 +11,7 @@ use crate::judge::{self, Kind, Proof, Refusal};
 use crate::model::Model;
 use crate::prompt::{self, Brief};
 use crate::record::{self, Attempt, Ending, Entry, Killed, Record, Status, by_file, write_new};
-use crate::{Bench, Candidate, Lines, Result, Settings, Target, count, shortened, simple_name};
+use crate::{Bench, Candidate, Lines, Result, Settings, Target, count, naming, short_method, shortened, simple_name};
 
 pub struct Session<'a> {
     host: &'a dyn Host,
@@ -99,7 +99,8 @@ impl<'a> Session<'a> {
         folder: &Path,
         entry: &mut Entry,
     ) -> Result<()> {
-        let (searched, class, rules) = (self.search(target, bench)?, self.name(target, bench), self.rules.clone());
+        let (searched, class, rules) =
+            (self.search(target, bench)?, self.name(report, target, bench), self.rules.clone());
         let size = self.settings.prompt_size;
         let brief =
             Brief { target, code: &report.code, searched: searched.as_ref(), class: &class, rules: &rules, size };
@@ -112,7 +113,7 @@ impl<'a> Session<'a> {
                 break;
             };
             write_new(&file("answer", "txt"), &answer.text)?;
-            let judged = match Candidate::in_answer(&answer) {
+            let judged = match Candidate::in_answer(&answer, &class) {
                 Ok(candidate) => {
                     let candidate = if target.place.is_utf8 { candidate } else { candidate.escaped() };
                     write_new(&file("revision", "java"), &candidate.source)?;
@@ -154,35 +155,26 @@ impl<'a> Session<'a> {
         Ok(self.searched[&key].clone())
     }
 
-    /// A name that is free and that the build runs, in the package where the property or the class has its access.
-    fn name(&mut self, target: &Target, bench: &dyn Bench) -> String {
-        let neighbour = target.gap.map_or(target.class, |(result, _)| &result.property.class);
-        let package = &neighbour[..neighbour.len() - simple_name(neighbour).len()];
-        let subject = simple_name(target.class).split('$').next().unwrap_or_default();
-        let spell = |number: &str, (start, end): (&str, &str)| format!("{package}{start}{subject}{number}{end}");
-        let forms = [
-            ("", "PropertyTest"),
-            ("", "Properties"),
-            ("", "PropertyTests"),
-            ("Test", "Properties"),
-            ("", "PropertySpec"),
-            ("", "PropertyIT"),
-        ];
-        let form =
-            forms.into_iter().find(|it| bench.would_run(&target.place.module, &spell("", *it))).unwrap_or(forms[0]);
-        let file = |class: &String| target.place.test_root.join(class.replace('.', "/") + ".java");
-        let is_free = |file: PathBuf| !(file.exists() || self.named.contains(&file));
-        let numbers = std::iter::once(String::new()).chain((2_u32..).map(|number| number.to_string()));
-        let class = numbers.map(|number| spell(&number, form)).find(|class| is_free(file(class))).unwrap_or_default();
-        self.named.push(file(&class));
+    fn name(&mut self, report: &Report, target: &Target, bench: &dyn Bench) -> String {
+        let would_run = |class: &str| bench.would_run(&target.place.module, class);
+        let is_free = |class: &str| {
+            let file = target.place.file_of(class);
+            !(target.place.taken.contains(class) || file.exists() || self.named.contains(&file))
+        };
+        let class = naming::name(report, target, would_run, is_free);
+        if !would_run(&class) {
+            let help = "Widen the build's filter of tests, and give no -Dtest or --tests";
+            self.log(Level::Warn, &format!("  The build would not run a new class such as {class}. {help}"));
+        }
+        self.named.push(target.place.file_of(&class));
         class
     }
 
     fn accept(&mut self, target: &Target, candidate: Candidate, proof: Proof, entry: &mut Entry) -> Ending {
-        let (file, gained) = (target.place.test_root.join(candidate.file()), &target.lines & &proof.covered);
+        let (file, gained) = (target.place.file_of(&candidate.class), &target.lines & &proof.covered);
         let share = format!("{} of {}", gained.len(), count(target.lines.len(), "targeted line"));
         let (method, operator) = proof.killed;
-        let mutant = simple_name(&method).split('(').next().unwrap_or_default();
+        let mutant = short_method(&method);
         self.log(
             Level::Info,
             &format!("  Accepted {}: it covers {share}, and kills a mutant of {mutant}", candidate.class),

@@ -18,7 +18,12 @@ pub struct Target<'a> {
     pub lines: Lines,
 }
 
-impl Target<'_> {
+impl<'a> Target<'a> {
+    /// The simple name of the top-level class that it lies in.
+    pub(crate) fn subject(&self) -> &'a str {
+        simple_name(self.class).split('$').next().unwrap_or_default()
+    }
+
     /// As the option `target` takes it.
     pub(crate) fn name(&self) -> String {
         self.gap.map_or(self.class.to_owned(), |(_, gap)| format!("{}:{}", gap.at.file, gap.at.line))

@@ -10,6 +10,8 @@ use crate::{Command, Error, Host, HostError, TestJvm};
 const TIME_LIMIT: Duration = Duration::from_secs(300);
 /// Higher codes say that javac itself could not work.
 const ERRORS_IN_SOURCE: i32 = 1;
+/// Without it, javac refuses to read classes that were compiled with it.
+const PREVIEW: &str = "--enable-preview";
 
 pub struct Source<'a> {
     pub root: &'a Path,
@@ -29,7 +31,9 @@ pub fn compile(
     let javac = javac(&jvm.java).ok_or_else(|| Error::NoCompiler(jvm.java.clone()))?;
     let mut options =
         ["-g", "-proc:none", "-nowarn", "-encoding", "UTF-8", "-sourcepath", "."].map(str::to_owned).to_vec();
-    if source.release < jvm.release {
+    if jvm.arguments.iter().any(|it| it == PREVIEW) {
+        options.extend([PREVIEW.to_owned(), "--release".to_owned(), jvm.release.to_string()]);
+    } else if source.release < jvm.release {
         options.extend(["--release".to_owned(), source.release.to_string()]);
     }
     options.extend(["-d".to_owned(), text(to), "-cp".to_owned(), join(&jvm.class_path), source.file.to_owned()]);

@@ -91,7 +91,7 @@ impl propcov_suggest::Bench for Bench<'_> {
         let name = short_name(&result.property);
         run.host.log(Level::Info, &format!("  Searching {name} for up to {} s", budget.as_secs()));
         let search = || {
-            let options = options(run, module, [("properties", id.replace(',', "?"))])?;
+            let options = options(run, module, [("properties", glob_of(&result.property))])?;
             let measurement = Measurement {
                 host: &Relay::quiet(run.host),
                 options: &options.measuring,
@@ -152,7 +152,7 @@ impl Trial<'_> {
             runs.push(report.properties);
             judge::gain(&runs, &target.lines)?;
         }
-        let proof = judge::proof(&runs, &target.lines)?;
+        let proof = judge::proof(&runs, &target.lines, candidate)?;
 
         let Err(refusal) = judge::suite(&self.suite(&[accepted, &[self.classes()]].concat(), "with")?, Some(candidate))
         else {
@@ -175,7 +175,7 @@ impl Trial<'_> {
     /// Gives the binary names of its classes. None may stand in for one that is there already.
     fn compile(&self, target: &Target, candidate: &Candidate, accepted: &[PathBuf]) -> Step<Vec<String>> {
         let taken = |class: &str| Refusal::new(Kind::NameTaken, format!("the project already has a class {class}"));
-        if target.place.test_root.join(candidate.file()).symlink_metadata().is_ok() {
+        if target.place.file_of(&candidate.class).symlink_metadata().is_ok() {
             return Err(taken(&candidate.class).into());
         }
         let file = self.sources().join(candidate.file());
@@ -213,6 +213,7 @@ impl Trial<'_> {
             ("minSuccess", String::new()),
             ("maxRuntime", String::new()),
             ("concurrency", String::new()),
+            ("operators", "default, optional".to_owned()),
             // A check of a getter or a delegate is a check too.
             ("stopMethods", "empty, clinit".to_owned()),
         ];
@@ -273,6 +274,11 @@ impl Trial<'_> {
     }
 }
 
+/// As the option `properties` takes it. A name in Kotlin may hold the comma that parts that list.
+fn glob_of(property: &Property) -> String {
+    property.id().replace(',', "?")
+}
+
 fn moved(module: &Module, folder: &Path) -> Module {
     Module { result_folder: folder.join("result"), work_folder: folder.join("work"), ..module.clone() }
 }
@@ -281,4 +287,19 @@ fn moved(module: &Module, folder: &Path) -> Module {
 fn options<const N: usize>(run: &Run, module: &Module, changes: [(&str, String); N]) -> Result<Options> {
     let changes = changes.into_iter().chain([("shard", String::new())]).map(|(name, text)| (name.to_owned(), text));
     Options::parse(&[&run.request.options, &module.options, &changes.collect()])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::filter::{Selection, property};
+
+    #[test]
+    fn a_search_selects_its_property_whatever_the_name() {
+        for name in ["a.HexTest#pads, then trims", "a.HexTest#pads,!trims (mostly)", "a.HexTest$Inner#pads"] {
+            let selection = Selection::parse(&glob_of(&property(name))).unwrap();
+            assert!(selection.selects(&property(name)), "{name}");
+            assert!(!selection.selects(&property("a.HexTest#pads")), "{name}");
+        }
+    }
 }

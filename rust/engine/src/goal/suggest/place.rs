@@ -75,6 +75,7 @@ impl Run<'_> {
             is_utf8: encoding_rs::Encoding::for_label(root.encoding.as_bytes()) == Some(encoding_rs::UTF_8),
             tests: tests.map_err(Error::broken)?,
             classes: classes.map(|class| (program.binary_name(class.name), class.is_concrete())).collect(),
+            taken: program.project_classes().map(|class| program.binary_name(class.name)).collect(),
         }))
     }
 
