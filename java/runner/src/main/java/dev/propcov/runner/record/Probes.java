@@ -1,6 +1,7 @@
 package dev.propcov.runner.record;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -104,10 +105,11 @@ public final class Probes {
 
   /**
    * Stops scanning the classes that will announce their next entry. One that a thread is in, or
-   * that has probes left, may not.
+   * that has probes left, may not. No stack trace shows where a virtual thread is, so once there
+   * has been one, every class stays.
    */
   synchronized void narrow() {
-    if (scanned.size() <= 2 * alwaysScanned) {
+    if (scanned.size() <= 2 * alwaysScanned || hasHadVirtualThreads()) {
       return;
     }
     Entries.reset(onEntry);
@@ -125,5 +127,16 @@ public final class Probes {
               || (probed != null && !probed.isUntouched());
     }
     scanned.removeIf(loaded -> !loaded.isScanned);
+  }
+
+  /** The JDK makes this group for the first carrier thread, and keeps it. */
+  private static boolean hasHadVirtualThreads() {
+    ThreadGroup root = Thread.currentThread().getThreadGroup();
+    while (root.getParent() != null) {
+      root = root.getParent();
+    }
+    ThreadGroup[] groups = new ThreadGroup[root.activeGroupCount()];
+    return Arrays.stream(groups, 0, root.enumerate(groups, false))
+        .anyMatch(group -> group.getName().equals("CarrierThreads"));
   }
 }

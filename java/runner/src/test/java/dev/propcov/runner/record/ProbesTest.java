@@ -3,6 +3,7 @@ package dev.propcov.runner.record;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import java.io.IOException;
+import java.lang.reflect.InvocationTargetException;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 import org.objectweb.asm.ClassReader;
@@ -40,6 +41,22 @@ public class ProbesTest {
     assertEquals(0, drained(), "a class that nothing entered");
     subject.accept(() -> {});
     assertEquals(2, drained());
+
+    startVirtualThread();
+    probes.narrow();
+    LIVE[1] = true;
+    assertEquals(1, drained(), "a class in which a virtual thread may be parked");
+  }
+
+  /** A JDK that has none gets the mark that one would leave. */
+  private static void startVirtualThread() throws Exception {
+    Runnable nothing = () -> {};
+    try {
+      ((Thread) Thread.class.getMethod("startVirtualThread", Runnable.class).invoke(null, nothing))
+          .join();
+    } catch (NoSuchMethodException | InvocationTargetException beforeJava21) {
+      new ThreadGroup(Thread.currentThread().getThreadGroup().getParent(), "CarrierThreads");
+    }
   }
 
   private int drained() {
