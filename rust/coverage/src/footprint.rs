@@ -12,7 +12,7 @@ use crate::initializers::calls;
 
 /// Internal names.
 pub fn footprint(program: &Program, result: &PropertyResult, recording: &Recording) -> BTreeSet<String> {
-    let mut named = Named { program, classes: FxHashSet::default() };
+    let mut named = Named { program, classes: FxHashSet::default(), annotations: FxHashSet::default() };
     let property = &result.property;
     // The classes around a test class set it up too.
     let tests = property
@@ -60,6 +60,7 @@ fn methods_in<'p>(program: &'p Program, stack_trace: &str) -> impl Iterator<Item
 struct Named<'p> {
     program: &'p Program,
     classes: FxHashSet<Sym>,
+    annotations: FxHashSet<Sym>,
 }
 
 impl Named<'_> {
@@ -105,7 +106,13 @@ impl Named<'_> {
 
     fn annotations<'a>(&mut self, annotations: impl IntoIterator<Item = &'a Annotation>) {
         for annotation in annotations {
-            self.classes.extend(annotation.classes.iter().chain([&annotation.class]));
+            self.classes.extend(&annotation.classes);
+            // A framework also reads the annotations on an annotation.
+            if self.annotations.insert(annotation.class)
+                && let Some(class) = self.program.class(annotation.class).filter(|class| class.in_project())
+            {
+                self.shape(class);
+            }
         }
     }
 }
