@@ -75,12 +75,12 @@ impl Part {
 
     /// Rows that cannot be read, or are of other classes, are no more use than none.
     pub(crate) fn beside(result: &Stored) -> Option<Part> {
-        let json = std::fs::read(folder_beside(&result.folder).join(ROWS)).ok()?;
-        let part: Part = serde_json::from_slice(&json).ok()?;
+        let bytes = std::fs::read(folder_beside(&result.folder).join(ROWS)).ok()?;
+        let part: Part = json::parse(&bytes, FORMAT).ok()?;
         let sites = part.rows.sites.len();
         let is_whole = part.counted.len() == sites
             && part.rows.rows.iter().flat_map(|it| &it.sites).all(|it| (*it as usize) < sites);
-        (part.format == FORMAT && is_whole && part.is_of(result)).then_some(part)
+        (is_whole && part.is_of(result)).then_some(part)
     }
 
     pub(crate) fn is_of(&self, result: &Stored) -> bool {
