@@ -2,6 +2,7 @@ package dev.propcov.e2e;
 
 import static dev.propcov.e2e.Project.CHECK;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
@@ -65,5 +66,11 @@ class CheckTest {
         .says("FramesTest#roundTrips covers 1 of 2 changed lines", "if (length < 0)")
         .doesNotSay("checksumSeesAFlippedBit covers");
     assertEquals(1, project.report().property("roundTrips").getArray("gaps").size());
+
+    project.maven(Project.goal("matrix")).succeeds();
+    String detail = project.report().property("roundTrips").getString("detail");
+    String page = project.read("target/propcov/" + detail.replace(".json", ".html"));
+    assertTrue(page.contains("covered by nothing"));
+    assertEquals(1, page.split("class=\"card gap\"", -1).length - 1);
   }
 }

@@ -88,6 +88,10 @@ class GradleTest {
     Gradle.run(project, INIT, "propcovMerge", "-Ppropcov.from=build/propcov").succeeds();
     assertEquals(project.report().withoutTimes(), Gradle.report(project).withoutTimes());
 
+    Gradle.run(project, INIT, "propcovReport", report[2], report[3], "-Ppropcov.formats=tyche")
+        .succeeds();
+    assertTrue(project.read("build/propcov/tyche.jsonl").contains("\"test_case\""));
+
     Files.copy(project.path("build/propcov/report.json"), project.path("baseline.json"));
     Gradle.run(project, INIT, "propcovCheck", report[2], "-Ppropcov.baseline=baseline.json")
         .succeeds()

@@ -1,5 +1,6 @@
 package dev.propcov.e2e;
 
+import static dev.propcov.e2e.Project.CHECK;
 import static dev.propcov.e2e.Project.REPORT;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
@@ -37,7 +38,10 @@ class ScaleTest {
     assertEquals(whole, project.report().withoutTimes());
     keep(project, "merged");
 
-    project.maven(REPORT, "-Dpropcov.seed=2").succeeds();
+    // The check replays seed 1, and the report must not keep those runs.
+    project
+        .maven(CHECK, REPORT, "-Dpropcov.seed=2", "-Dpropcov.baseline=merged", INCREMENTAL)
+        .succeeds();
     project
         .maven(MERGE, "-Dpropcov.from=merged, target/propcov", "-Dpropcov.minimum=100")
         .fails()
@@ -48,17 +52,36 @@ class ScaleTest {
     assertTrue(labels.getArray("gaps").isEmpty());
     JsonObject hits = labels.getObject("files").getObject("depot/Labels.java").getObject("hits");
     assertEquals("{7=2, 8=1, 10=1}", hits.toString());
+    JsonObject sizes = labels.getObject("observed").getArray("parameters").getObject(0);
+    assertEquals(2, sizes.getArray("bars").size());
   }
 
   @Test
   void runsOnlyWhatAnEditCanAffect() throws Exception {
     Project project = Project.copy("depot", temporary);
-    project.maven(REPORT, SEED).succeeds();
+    // The exception passes through both methods before either has set a probe.
+    project.write(
+        "src/test/java/depot/BoundTest.java",
+        "package depot; import net.jqwik.api.*;"
+            + "class Bound { static int read() { return Integer.parseInt(\"ten\"); } }"
+            + "class BoundTest {"
+            + " @Provide Arbitrary<Integer> some() { return Arbitraries.just(Bound.read()); }"
+            + " @Property boolean holds(@ForAll(\"some\") int n) { return n > 0; } }");
+    project.write(
+        "src/test/java/depot/SmallTest.java",
+        "package depot; import java.lang.annotation.*; import net.jqwik.api.*;"
+            + "@Retention(RetentionPolicy.RUNTIME) @net.jqwik.api.constraints.IntRange(max = 3)"
+            + " @interface Tiny {}"
+            + "@Retention(RetentionPolicy.RUNTIME) @Tiny @interface Small {}"
+            + "class SmallTest { @Property void holds(@ForAll @Small int n) {} }");
+    project.maven(REPORT, SEED).fails().says("NumberFormatException");
+    project.edit("src/test/java/depot/BoundTest.java", "ten", "10");
+    project.edit("src/test/java/depot/SmallTest.java", "max = 3", "max = 5");
     project.edit("src/main/java/depot/Rates.java", "{3, 5}", "{4, 5}");
     project
         .maven(REPORT, SEED, INCREMENTAL, "-Dpropcov.forks=2")
         .succeeds()
-        .says("Running 2 of the 3 properties")
+        .says("Running 4 of the 5 properties")
         .doesNotSay("labelsEnd passed");
     assertTrue(Files.exists(project.path("target/propcov-data/work/run-1/fork-2")));
     List<JsonObject> incremental = project.report().withoutTimes();
@@ -66,8 +89,12 @@ class ScaleTest {
     assertEquals(project.report().withoutTimes(), incremental);
 
     project.edit("src/main/java/depot/Prices.java", "1000) {", "1000) { // propcov:ignore rare");
-    project.maven(REPORT, SEED, INCREMENTAL).succeeds().says("their last runs stand");
-    assertFalse(Files.exists(project.path("target/propcov-data/work/run-1")));
+    project
+        .maven(Project.goal("mutate"), REPORT, SEED, INCREMENTAL)
+        .succeeds()
+        .says("their last runs stand", "against mutants")
+        .doesNotSay("Running");
+    assertFalse(Files.exists(project.path("target/propcov/mutation.json")));
     assertEquals(0, project.report().property("pricesRise").getObject("lines").getInt("missed"));
   }
 
