@@ -1,6 +1,6 @@
 //! Finds the test class in an answer. Its name is made of Java identifiers, so its file lies within a source folder.
 
-use crate::java::{Unit, units};
+use crate::java::{Unit, units, with_plain_spaces};
 use crate::judge::{Kind, Refusal};
 use crate::model::Answer;
 use crate::{simple_name, source_file};
@@ -29,7 +29,7 @@ impl Candidate {
         let rank = |unit: &Unit| (unit.has_property, unit.class == Some(simple_name(asked)), unit.package.is_some());
         match units(text).into_iter().max_by_key(rank) {
             Some(Unit { text, package, class: Some(class), is_closed: true, .. }) => {
-                let source = unindented(text);
+                let source = unindented(&with_plain_spaces(text));
                 Ok(match (package, asked.rsplit_once('.')) {
                     (Some(package), _) => Candidate { class: format!("{package}.{class}"), source },
                     // Models often leave it out, and a named module may have no class without one.
@@ -118,6 +118,12 @@ mod tests {
         assert_eq!(found("package x; class Other {}").unwrap().file(), "x/Other.java");
         let source = "package a.b;\n\nclass Other {}\n".into();
         assert_eq!(found("class Other {}"), Ok(Candidate { class: "a.b.Other".into(), source }));
+    }
+
+    #[test]
+    fn no_break_spaces_stay_only_in_literals() {
+        let source = found("package\u{a0}a;\nclass A {\n\u{a0}char c = '\u{a0}'; }").unwrap().source;
+        assert_eq!(source, "package a;\nclass A {\n char c = '\u{a0}'; }\n");
     }
 
     #[test]

@@ -148,25 +148,37 @@ pub(crate) fn tokens(source: &str) -> Vec<&str> {
     spans(source).map(|(_, token)| token).collect()
 }
 
+/// Code that is copied from a web page has no-break spaces, which Java allows only in comments and literals.
+pub(crate) fn with_plain_spaces(source: &str) -> String {
+    let (mut plain, mut end) = (String::new(), 0);
+    for (at, piece, _) in pieces(source).chain([(source.len(), "", false)]) {
+        plain.extend(source[end..at].chars().map(|space| if space.is_ascii() { space } else { ' ' }));
+        plain.push_str(piece);
+        end = at + piece.len();
+    }
+    plain
+}
+
 /// Each token with its offset.
 fn spans(source: &str) -> impl Iterator<Item = (usize, &str)> {
+    pieces(source).filter_map(|(at, piece, is_token)| is_token.then_some((at, piece)))
+}
+
+/// All but white space, each piece with its offset and whether it is a token.
+fn pieces(source: &str) -> impl Iterator<Item = (usize, &str, bool)> {
     let mut next = 0;
     std::iter::from_fn(move || {
-        loop {
-            let rest = source[next..].trim_start();
-            let (at, first) = (source.len() - rest.len(), rest.chars().next()?);
-            let (length, is_token) = match first {
-                '/' if rest.starts_with("//") => (line_length(rest), false),
-                '/' if rest.starts_with("/*") => (rest[2..].find("*/").map_or(rest.len(), |end| end + 4), false),
-                '"' if rest.starts_with("\"\"\"") => (literal_length(rest, "\"\"\""), false),
-                '"' | '\'' => (literal_length(rest, &rest[..1]), false),
-                _ => (rest.find(|it| !is_word_letter(it)).unwrap_or(rest.len()).max(first.len_utf8()), true),
-            };
-            next = at + length;
-            if is_token {
-                return Some((at, &rest[..length]));
-            }
-        }
+        let rest = source[next..].trim_start();
+        let (at, first) = (source.len() - rest.len(), rest.chars().next()?);
+        let (length, is_token) = match first {
+            '/' if rest.starts_with("//") => (line_length(rest), false),
+            '/' if rest.starts_with("/*") => (rest[2..].find("*/").map_or(rest.len(), |end| end + 4), false),
+            '"' if rest.starts_with("\"\"\"") => (literal_length(rest, "\"\"\""), false),
+            '"' | '\'' => (literal_length(rest, &rest[..1]), false),
+            _ => (rest.find(|it| !is_word_letter(it)).unwrap_or(rest.len()).max(first.len_utf8()), true),
+        };
+        next = at + length;
+        Some((at, &rest[..length], is_token))
     })
 }
 
