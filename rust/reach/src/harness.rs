@@ -4,7 +4,7 @@ use propcov_classfile::{Annotation, Class, Method, Op, Program, Sym, Type};
 use propcov_model::Property;
 
 use crate::runners::{FUNCTIONS, LAZY_TYPES, NULLABLE, RUNNERS, Runner, has, with_meta};
-use crate::types;
+use crate::{registered, types};
 
 pub(crate) struct Harness<'p> {
     pub(crate) body: &'p Method,
@@ -86,12 +86,16 @@ impl<'p> Harness<'p> {
                 ty,
             }
         });
-        let parameters = parameters.collect();
+        let parameters: Vec<Parameter> = parameters.collect();
 
         let around = with_meta(program, hosts.iter().flat_map(|class| &class.annotations).chain(&body.annotations));
         let mut generators = generators(program, runner, &hosts, &around);
-        let registered = runner.generator_services.iter().flat_map(|service| program.providers(program.sym(service)));
-        generators.classes.extend(registered.filter(|class| class.in_project()));
+        let wanted: Vec<&Type> = parameters.iter().map(|parameter| &parameter.ty).collect();
+        let own = parameters.iter().flat_map(|parameter| &parameter.generators.classes);
+        let named: Vec<&Class> = own.chain(&generators.classes).copied().collect();
+        for service in runner.generator_services {
+            generators.classes.extend(registered::in_use(program, program.sym(service), &wanted, &named));
+        }
         let receiver = is_foreign.then(|| Type::raw(body.class));
         Some(Harness { body, receiver, other_bodies, instances, parameters, generators })
     }

@@ -10,6 +10,7 @@ mod frameworks;
 mod harness;
 mod models;
 mod precise;
+mod registered;
 mod rta;
 mod runners;
 mod summary;

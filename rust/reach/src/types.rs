@@ -7,6 +7,22 @@ use crate::models;
 /// Type arguments below this depth are forgotten, so that recursive generic types yield finitely many.
 const MAX_NESTING: usize = 4;
 
+pub(crate) const WRAPPERS: [(u8, &str); 8] = [
+    (b'Z', "java/lang/Boolean"),
+    (b'B', "java/lang/Byte"),
+    (b'C', "java/lang/Character"),
+    (b'S', "java/lang/Short"),
+    (b'I', "java/lang/Integer"),
+    (b'J', "java/lang/Long"),
+    (b'F', "java/lang/Float"),
+    (b'D', "java/lang/Double"),
+];
+
+/// The class that boxes the primitive type with this descriptor letter.
+pub(crate) fn wrapper(letter: u8) -> Option<&'static str> {
+    WRAPPERS.iter().find(|(own, _)| *own == letter).map(|(_, name)| *name)
+}
+
 /// A type from the signature of `method`, as it is for a receiver of type `receiver`, with no variables left.
 pub(crate) fn closed(program: &Program, ty: &Type, receiver: &Type, method: &Method) -> Type {
     let own = &program.generic_signature(method).type_parameters;

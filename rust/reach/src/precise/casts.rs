@@ -6,17 +6,6 @@ use super::solver::Solver;
 use super::values::{Obj, Object, Shape, Value};
 use crate::types;
 
-const WRAPPERS: [(u8, &str); 8] = [
-    (b'Z', "java/lang/Boolean"),
-    (b'B', "java/lang/Byte"),
-    (b'C', "java/lang/Character"),
-    (b'S', "java/lang/Short"),
-    (b'I', "java/lang/Integer"),
-    (b'J', "java/lang/Long"),
-    (b'F', "java/lang/Float"),
-    (b'D', "java/lang/Double"),
-];
-
 /// A value, sorted by whether its objects are of a type.
 #[derive(Clone, Copy)]
 pub(super) struct Sorted {
@@ -134,7 +123,7 @@ impl<'p> Solver<'_, 'p> {
     }
 
     pub(super) fn boxed(&mut self, value: Value, letter: u8) -> Value {
-        let wrapper = WRAPPERS
+        let wrapper = types::WRAPPERS
             .iter()
             .find(|(own, _)| *own == letter)
             .and_then(|(_, name)| self.program.class(self.program.sym(name)));
@@ -149,7 +138,7 @@ impl<'p> Solver<'_, 'p> {
                 let own = self
                     .values
                     .class(*obj)
-                    .and_then(|class| WRAPPERS.iter().find(|(_, name)| *name == self.program.text(class.name)));
+                    .and_then(|class| types::WRAPPERS.iter().find(|(_, name)| *name == self.program.text(class.name)));
                 let any = self.unknown(&Type::Primitive(own.map_or(letter, |(own, _)| *own)));
                 self.convert(any, letter)
             }
@@ -159,7 +148,7 @@ impl<'p> Solver<'_, 'p> {
     }
 
     pub(super) fn is_wrapper(&self, class: Sym) -> bool {
-        WRAPPERS.iter().any(|(_, name)| *name == self.program.text(class))
+        types::WRAPPERS.iter().any(|(_, name)| *name == self.program.text(class))
     }
 
     pub(super) fn default_of(&mut self, ty: &Type) -> Value {

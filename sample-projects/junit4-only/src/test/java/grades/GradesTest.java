@@ -3,6 +3,8 @@ package grades;
 import com.pholser.junit.quickcheck.Property;
 import com.pholser.junit.quickcheck.generator.InRange;
 import com.pholser.junit.quickcheck.runner.JUnitQuickcheck;
+import org.hamcrest.CoreMatchers;
+import org.hamcrest.MatcherAssert;
 import org.junit.Assert;
 import org.junit.Test;
 import org.junit.experimental.categories.Category;
@@ -14,7 +16,12 @@ public class GradesTest {
 
   @Property
   public void lowScoresFail(@InRange(minInt = 0, maxInt = 50) int points) {
-    Assert.assertEquals('F', Grades.of(points));
+    MatcherAssert.assertThat(Grades.of(points), CoreMatchers.is('F'));
+  }
+
+  @Property
+  public void curvesRaise(Curve curve) {
+    Assert.assertTrue(curve.raise(10) > 10);
   }
 
   @Property

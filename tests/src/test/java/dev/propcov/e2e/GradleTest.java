@@ -165,7 +165,7 @@ class GradleTest {
     Report report = Gradle.report(project);
     Marks.assertHold(project.root, report);
     assertEquals(
-        "hasNoRunner=not-run isLeftOutByItsCategory=not-run lowScoresFail=passed",
+        "curvesRaise=passed hasNoRunner=not-run isLeftOutByItsCategory=not-run lowScoresFail=passed",
         report.statuses());
     assertEquals(7, report.property("lowScoresFail").getInt("tries"));
     String ran = project.read("build/test-results/test/TEST-grades.GradesTest.xml");

@@ -50,7 +50,7 @@ class ReportTest {
     project.maven(REPORT, "-Dpropcov.tries=7").succeeds().says("@RunWith", "default includes");
     project.assertMarksHold();
     assertEquals(
-        "hasNoRunner=not-run isLeftOutByItsCategory=not-run lowScoresFail=passed",
+        "curvesRaise=passed hasNoRunner=not-run isLeftOutByItsCategory=not-run lowScoresFail=passed",
         project.report().statuses());
     assertEquals(7, project.report().property("lowScoresFail").getInt("tries"));
   }
