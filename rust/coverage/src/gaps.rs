@@ -215,11 +215,16 @@ pub(crate) fn clause(territory: &Territory, opening: &Opening) -> String {
     let target = territory.method(to.0);
     let line = territory.location(to).map_or(opening.at.line, |location| location.line);
     match opening.kind {
-        GapKind::Branch => match explain::condition(program, territory.method(position), from, to.1) {
-            Some(condition) => format!("{} was never true", condition.text),
-            None if line == opening.at.line => "one outcome was never taken".into(),
-            None => format!("the way to line {line} was never taken"),
-        },
+        GapKind::Branch => {
+            let method = territory.method(position);
+            match (explain::condition(program, method, from, to.1), explain::iteration(program, method, from, to.1)) {
+                (Some(condition), _) => format!("{} was never true", condition.text),
+                (_, Some(over)) if over.enters => format!("{} was always empty", over.subject),
+                (_, Some(over)) => format!("the loop over {} never ran out", over.subject),
+                _ if line == opening.at.line => "one outcome was never taken".into(),
+                _ => format!("the way to line {line} was never taken"),
+            }
+        }
         GapKind::Handler => {
             let handler = territory.code(position).and_then(|code| code.handlers.iter().find(|h| h.target == to.1));
             format!(

@@ -1,11 +1,13 @@
 //! Puts a branch into words, from its bytecode: `n >= 128`, `list.size() > limit`.
 
 use propcov_classfile::{
-    Arithmetic, Code, Constant, Dispatch, Kind, Method, Op, Operands, Program, Relation, Sym, Type,
+    Arithmetic, Code, Constant, Dispatch, Kind, Method, Op, Operands, Program, Relation, Shuffle, Sym, Type,
 };
 
-/// Longer expressions are not worth reading in a sentence.
-const MAX_LENGTH: usize = 60;
+/// A longer condition is given without the arguments of its calls.
+const FULL_LENGTH: usize = 60;
+/// Longer ones are not worth reading in a sentence.
+const MAX_LENGTH: usize = 100;
 
 /// What must hold for a conditional jump to go one way.
 pub struct Condition {
@@ -44,11 +46,57 @@ struct Reader<'a> {
     code: &'a Code,
     at: u32,
     targets: Vec<u32>,
+    omits_arguments: bool,
 }
 
 /// The condition under which the jump at `from` goes to `to`, if its operands are simple enough to name.
 pub fn condition(program: &Program, method: &Method, from: u32, to: u32) -> Option<Condition> {
+    let read = |omits_arguments, most| {
+        let reader = Reader { omits_arguments, ..Reader::new(program, method, from)? };
+        read_condition(reader, to).filter(|condition| condition.text.len() <= most)
+    };
+    read(false, FULL_LENGTH).or_else(|| read(true, MAX_LENGTH))
+}
+
+/// The jump of a for-each loop, whose own variables have no names.
+pub struct Iteration {
+    /// What it goes over, as Java.
+    pub subject: String,
+    /// Whether the way that was asked about leads into the body.
+    pub enters: bool,
+}
+
+/// `None` unless the jump at `from` is that of a for-each loop over something simple enough to name.
+pub fn iteration(program: &Program, method: &Method, from: u32, to: u32) -> Option<Iteration> {
     let mut reader = Reader::new(program, method, from)?;
+    let code = reader.code;
+    let stored = |slot: u16| {
+        let at = code.ops[..from as usize].iter().rposition(|op| matches!(op, Op::Store(_, own) if *own == slot));
+        at.filter(|_| code.local(slot, from).is_none())
+    };
+    let (end, target, goes_on) = match code.ops[..=from as usize] {
+        [.., Op::Load(_, iterator), Op::Invoke(_, test), Op::If(_, relation, target)]
+            if program.text(test.name) == "hasNext" =>
+        {
+            let end = stored(iterator)?.checked_sub(1)?;
+            let is_made = matches!(code.ops[end], Op::Invoke(_, maker) if program.text(maker.name) == "iterator");
+            (is_made.then_some(end)?, target, relation == Relation::NotEqual)
+        }
+        [.., Op::Load(..), Op::Load(Kind::Int, length), Op::If(_, relation, target)] => {
+            let [before @ .., Op::Store(..), Op::Load(..), Op::ArrayLength] = &code.ops[..stored(length)?] else {
+                return None;
+            };
+            (before.len(), target, relation == Relation::Less)
+        }
+        _ => return None,
+    };
+    reader.at = end as u32;
+    let subject = reader.expression()?.text;
+    (subject.len() <= MAX_LENGTH).then_some(Iteration { subject, enters: goes_on == (to == target) })
+}
+
+fn read_condition(mut reader: Reader, to: u32) -> Option<Condition> {
+    let from = reader.at;
     let Op::If(operands, relation, target) = reader.code.ops[from as usize] else { return None };
     let relation = if to == target { relation } else { relation.negated() };
     let compares = from > 0 && matches!(reader.code.ops[from as usize - 1], Op::Compare(..));
@@ -75,7 +123,7 @@ pub fn condition(program: &Program, method: &Method, from: u32, to: u32) -> Opti
         _ => format!("{} {symbol} {}", left.nested(), right.nested()),
     };
     let operands = [left, right].map(|operand| (!operand.literal && !operand.boolean).then_some(operand.text));
-    (text.len() <= MAX_LENGTH).then_some(Condition { text, operands })
+    Some(Condition { text, operands })
 }
 
 /// `Digit` for `com/acme/Hex$Digit`, and `Hex$1` for an anonymous class.
@@ -88,7 +136,7 @@ impl<'a> Reader<'a> {
     fn new(program: &'a Program, method: &'a Method, at: u32) -> Option<Self> {
         let code = method.code.as_ref()?;
         let targets = (0..code.ops.len() as u32).flat_map(|at| code.jump_targets(at)).collect();
-        Some(Reader { program, method, code, at, targets })
+        Some(Reader { program, method, code, at, targets, omits_arguments: false })
     }
 
     /// The expression that ends just before `at`. A value that comes from several paths has no one name.
@@ -123,7 +171,7 @@ impl<'a> Reader<'a> {
                 let text = format!("{} {} {}", self.expression()?.nested(), symbol(*operation), right.nested());
                 Expression { compound: true, ..Expression::plain(text, false) }
             }
-            Op::Invoke(dispatch, callee) if callee.name != Sym::INIT => {
+            Op::Invoke(dispatch, callee) => {
                 let signature = self.program.signature(callee.descriptor);
                 let mut arguments: Vec<Expression> =
                     signature.types.iter().map(|_| self.expression()).collect::<Option<_>>()?;
@@ -136,7 +184,19 @@ impl<'a> Reader<'a> {
                     _ => {}
                 }
                 let arguments: Vec<String> = arguments.into_iter().rev().map(|argument| argument.text).collect();
-                let call = format!("{name}({})", arguments.join(", "));
+                let arguments =
+                    if self.omits_arguments && !arguments.is_empty() { "...".into() } else { arguments.join(", ") };
+                if callee.name == Sym::INIT {
+                    let [.., Op::New(class), Op::Shuffle(Shuffle::Dup)] = self.code.ops[..self.at as usize] else {
+                        return None;
+                    };
+                    self.at -= 2;
+                    return Some(Expression::plain(
+                        format!("new {}({arguments})", simple_name(self.program, class)),
+                        false,
+                    ));
+                }
+                let call = format!("{name}({arguments})");
                 Expression::plain(if *dispatch == Dispatch::Static { call } else { self.member(&call)? }, boolean)
             }
             _ => return None,

@@ -34,6 +34,21 @@ public final class Values {
     return 0;
   }
 
+  /** A for-each loop has no condition in the source, and the last one here is too long to quote. */
+  public static int worded(List<String> names, int[] counts) {
+    int total = 0;
+    for (String name : names) {
+      total += name.length();
+    }
+    for (int count : counts) {
+      total += count;
+    }
+    if (names.contains(new StringBuilder("a name that is long enough").append(counts.length).toString())) {
+      total++;
+    }
+    return total;
+  }
+
   public static int counted(int n) {
     int total = 0;
     for (int i = 0; i < n; i++) {

@@ -18,6 +18,12 @@ class ValuesTest {
   }
 
   @Property
+  boolean worded(@ForAll @Size(max = 3) List<String> names, @ForAll @Size(max = 3) int[] counts) {
+    int[] none = new int[counts.length / 9];
+    return Values.worded(names.subList(0, names.size() / 9), none) == 0;
+  }
+
+  @Property
   boolean strings(@ForAll @IntRange(max = 9) int n) {
     return Values.named("m".concat("s"), n) == 0;
   }

@@ -1,6 +1,8 @@
 package dev.propcov.e2e;
 
 import static dev.propcov.e2e.Project.REPORT;
+import static java.util.Arrays.asList;
+import static java.util.stream.Collectors.toList;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -8,6 +10,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import com.grack.nanojson.JsonArray;
 import com.grack.nanojson.JsonObject;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -25,9 +28,19 @@ class AnalysisTest {
     JsonObject enums = project.report().property("enums");
     assertEquals("precise", enums.getString("analysis"));
     assertTrue(enums.toString().contains("the switch's value is LOW or MIDDLE"), enums::toString);
+    assertEquals("n < 0 was never true", gaps(project, "caught").get(0));
     assertEquals(
-        "n < 0 was never true",
-        project.report().property("caught").getArray("gaps").getObject(0).getString("outcome"));
+        asList(
+            "names was always empty",
+            "counts was always empty",
+            "names.contains(...) was never true"),
+        gaps(project, "worded"));
+  }
+
+  private static List<String> gaps(Project project, String property) throws Exception {
+    return project.report().property(property).getArray("gaps").stream()
+        .map(gap -> ((JsonObject) gap).getString("outcome"))
+        .collect(toList());
   }
 
   @Test
