@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use propcov_model::Status::{Crashed, Passed, TimedOut};
+use propcov_model::Status::{Crashed, Failed, Passed, TimedOut};
 use propcov_run::{Isolation, Strategy};
 
 use crate::project::{JQWIK, Project, assert_ended, marks};
@@ -55,6 +55,16 @@ fn a_hang_keeps_its_coverage_and_shows_where_it_was() {
     assert!(hangs.execution.stack_trace.unwrap().contains("demo.Faults.hangs"));
     assert_eq!(hangs.execution.counterexample.unwrap(), ["5"]);
     assert_ended(&next, Passed, "");
+}
+
+#[test]
+fn shrinking_that_jqwik_abandons_does_not_reach_the_next_property() {
+    let mut project = Project::new("faults", &[JQWIK]);
+    project.jvm.arguments.push("-Djqwik.shrinking.bounded.seconds=1".to_owned());
+    let [slow, next] =
+        project.run(&Strategy::default(), ["Faults#shrinksSlowly(Ljava/util/List;)Z", "Faults#waits(I)V"]);
+    assert_ended(&slow, Failed, "");
+    assert_eq!([marks(&slow.body), marks(&next.body), marks(&next.setup)], ["Body", "", ""]);
 }
 
 #[test]

@@ -90,10 +90,14 @@ public final class JqwikHook implements AroundPropertyHook {
     }
     PropertyExecutionResult own;
     Pacing.Failure failure;
+    LateTries.allow(context.testInstance());
     try {
       own = generate(context, executor, property.strategy.generation, session);
     } finally {
       failure = pacing.finish();
+    }
+    if (own.status() == PropertyExecutionResult.Status.FAILED) {
+      LateTries.forbid(context.testInstance());
     }
     result = own;
     parallelFailure = failure;

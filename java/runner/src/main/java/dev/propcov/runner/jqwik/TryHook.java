@@ -54,6 +54,16 @@ public final class TryHook implements AroundTryHook {
   @Override
   public TryExecutionResult aroundTry(
       TryLifecycleContext context, TryExecutor executor, List<Object> parameters) throws Throwable {
+    try {
+      LateTries.enter(context);
+      return run(executor, parameters);
+    } finally {
+      LateTries.leave();
+    }
+  }
+
+  private static TryExecutionResult run(TryExecutor executor, List<Object> parameters)
+      throws Throwable {
     Pacing current = pacing;
     if (current == null || !current.intercepts()) {
       return executor.execute(parameters);
