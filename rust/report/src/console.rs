@@ -1,5 +1,6 @@
 //! The summary in the build log. It fits a screen, and no line of it holds a control character.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use propcov_model::{Gap, Report};
@@ -11,12 +12,14 @@ use crate::view::{Entry, View};
 const SCREEN: usize = 40;
 const TEXT_WIDTH: usize = 160;
 const MOST_ARGUMENTS: usize = 8;
+/// More properties than this that did not run for one cause share a row.
+const MOST_ALIKE: usize = 3;
 const INDENT: &str = "       ";
 
 /// A row for each property, worst first. `root` is the build's root folder, which makes paths into links.
 pub fn summary(report: &Report, root: &Path) -> Vec<String> {
     let view = View::new(report);
-    let entries = view.worst_first();
+    let (entries, crowds) = without_crowds(view.worst_first());
     let width = entries.iter().map(|entry| fraction(entry).len()).max().unwrap_or_default();
     let mut lines = vec![headline(&view)];
     let mut rest = entries.as_slice();
@@ -33,14 +36,32 @@ pub fn summary(report: &Report, root: &Path) -> Vec<String> {
         let failed = if failed > 0 { format!("{failed} failed, ") } else { String::new() };
         lines.push(format!("{INDENT}and {} more in the report ({failed}{whole} at 100%)", rest.len()));
     }
+    for crowd in &crowds {
+        let (name, more) = (clipped(&crowd[0].name, TEXT_WIDTH), crowd.len() - 1);
+        lines.push(format!("    -  {:width$}  {name} and {more} more  {}", "", crowd[0].status()));
+        lines.extend(details(&view, crowd[0], root).iter().map(|line| format!("{INDENT}{line}")));
+    }
     lines.extend(view.mutation.iter().flat_map(|mutation| mutation.summary(&view, root)));
     lines
+}
+
+/// Takes out the large groups that did not run for one cause, which would push the measured properties off the screen.
+fn without_crowds<'v, 'a>(mut entries: Vec<&'v Entry<'a>>) -> (Vec<&'v Entry<'a>>, Vec<Vec<&'v Entry<'a>>>) {
+    let key = |entry: &Entry<'a>| (!entry.has_run()).then(|| (entry.status(), entry.cause()));
+    let mut alike: BTreeMap<_, Vec<&Entry>> = BTreeMap::new();
+    entries.iter().for_each(|entry| alike.entry(key(entry)).or_default().push(entry));
+    alike.retain(|key, crowd| key.is_some() && crowd.len() > MOST_ALIKE);
+    entries.retain(|entry| !alike.contains_key(&key(entry)));
+    (entries, alike.into_values().collect())
 }
 
 pub(crate) fn headline(view: &View) -> String {
     let (properties, lines) = (count(view.entries.len(), "property"), view.merged.lines());
     match text::percent(lines) {
         Some(percent) => format!("{properties}: {} reachable lines covered ({percent})", text::share(lines)),
+        None if !view.entries.is_empty() && !view.entries.iter().any(Entry::has_run) => {
+            format!("{properties}: none ran")
+        }
         None => format!("{properties}: {NOTHING_REACHED}"),
     }
 }

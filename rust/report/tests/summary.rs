@@ -67,6 +67,22 @@ fn many_properties_fit_a_screen() {
 }
 
 #[test]
+fn many_that_did_not_run_for_one_cause_share_a_row() {
+    let idle = |index| {
+        let mut idle = property(&format!("p{index:02}"), "not-run", 0, 0);
+        idle["execution"]["cause"] = json!("it is excluded");
+        idle
+    };
+    let mut properties: Vec<Value> = (0..50).map(idle).collect();
+    assert_eq!(lines(properties.clone())[0], "50 properties: none ran");
+    properties.push(property("whole", "passed", 2, 0));
+    assert_eq!(
+        lines(properties)[1..],
+        [" 100%  2/2  HexTest#whole", "    -       HexTest#p00 and 49 more  not run", "       cause: it is excluded"]
+    );
+}
+
+#[test]
 fn an_unknown_format_lists_the_known_ones() {
     assert_eq!(" LCOV".parse::<Format>().unwrap(), Format::Lcov);
     assert!("xml".parse::<Format>().unwrap_err().to_string().contains("choose from html, json, jacoco,"));
