@@ -39,13 +39,14 @@ class OutputTreeTest {
             + "testFramework: {extensionClass: JQwik}\n"
             + "properties: [{name: holds, entryPoint: holds}, {name: fails, entryPoint: fails}]\n");
     run(
-        project,
-        1,
-        "-DPropCov.Workflow=test",
-        "-DPropCov.BuildSVG=true",
-        "-DPropCov.MainJar=test-classes",
-        "runconfig",
-        "shelves.yaml").says("test-classes holds none of the module's main classes");
+            project,
+            1,
+            "-DPropCov.Workflow=test",
+            "-DPropCov.BuildSVG=true",
+            "-DPropCov.MainJar=./src",
+            "runconfig",
+            "shelves.yaml")
+        .says("src holds none of the module's main classes");
     Path first = lastExecution(project, "shelves");
     checkTables(first);
     checkJson(first.resolve("REPORTS"));
