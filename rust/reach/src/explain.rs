@@ -173,8 +173,14 @@ impl<'a> Reader<'a> {
             }
             Op::Invoke(dispatch, callee) => {
                 let signature = self.program.signature(callee.descriptor);
-                let mut arguments: Vec<Expression> =
-                    signature.types.iter().map(|_| self.expression()).collect::<Option<_>>()?;
+                let mut arguments = Vec::new();
+                for (from_last, ty) in signature.types.iter().rev().enumerate() {
+                    if from_last == 0 && matches!(ty, Type::Array(_)) && self.ends_new_array() {
+                        self.elements(&mut arguments)?;
+                    } else {
+                        arguments.push(self.expression()?);
+                    }
+                }
                 let (name, boolean) = (text(callee.name), is_boolean(&signature.result));
                 match (text(callee.class).starts_with("java/lang/"), name, arguments.len()) {
                     (true, "valueOf", 1) if callee.class != Sym::STRING => return arguments.pop(),
@@ -201,6 +207,27 @@ impl<'a> Reader<'a> {
             }
             _ => return None,
         })
+    }
+
+    /// As the variable arguments of a call do.
+    fn ends_new_array(&self) -> bool {
+        matches!(
+            self.code.ops[..self.at as usize],
+            [.., Op::ArrayStore(_)] | [.., Op::Push(Constant::Int(0)), Op::NewArray(..)]
+        )
+    }
+
+    /// Adds those of a new array, the last one first.
+    fn elements(&mut self, found: &mut Vec<Expression>) -> Option<()> {
+        while let [.., Op::ArrayStore(_)] = self.code.ops[..self.at as usize] {
+            self.at -= 1;
+            found.push(self.expression()?);
+            let [.., Op::Shuffle(Shuffle::Dup), Op::Push(_)] = self.code.ops[..self.at as usize] else { return None };
+            self.at -= 2;
+        }
+        let [.., Op::Push(_), Op::NewArray(..)] = self.code.ops[..self.at as usize] else { return None };
+        self.at -= 2;
+        Some(())
     }
 
     fn member(&mut self, name: &str) -> Option<String> {

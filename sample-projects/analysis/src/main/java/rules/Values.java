@@ -1,5 +1,6 @@
 package rules;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
@@ -42,6 +43,9 @@ public final class Values {
     }
     for (int count : counts) {
       total += count;
+    }
+    if (names.containsAll(Arrays.asList("a", "b")) || names.contains(String.format("%n"))) {
+      total++;
     }
     if (names.contains(new StringBuilder("a name that is long enough").append(counts.length).toString())) {
       total++;

@@ -33,6 +33,7 @@ class AnalysisTest {
         asList(
             "names was always empty",
             "counts was always empty",
+            "names.containsAll(asList(\"a\", \"b\")) was never true, and names.contains(format(\"%n\")) was never true",
             "names.contains(...) was never true"),
         gaps(project, "worded"));
   }
