@@ -2,13 +2,17 @@
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
+use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread::ScopedJoinHandle;
+use std::time::Duration;
 
 use propcov_classfile::{ClassPath, Program};
 use propcov_coverage::jacoco::{ExecData, ProbeMaps};
 use propcov_coverage::{Initializers, Prediction, Recording, Scorer, Settings, SourceRoot};
 use propcov_model::{Origin, Phase, Property, PropertyResult, Report};
-use propcov_run::Ran;
+use propcov_run::{Level, Ran};
 use rayon::prelude::*;
 
 use crate::error::{Error, Result};
@@ -18,6 +22,9 @@ use crate::measure::Measurement;
 use crate::setup::Setup;
 use crate::store::{Scoring, Stored};
 use crate::{folders, gather};
+
+/// How often the user hears of an analysis that outlasts the tests.
+const REMINDER: Duration = Duration::from_secs(15);
 
 type Predictions<'p> = Vec<Option<Prediction<'p>>>;
 
@@ -40,13 +47,27 @@ impl Measurement<'_> {
         properties: &[Option<&Property>],
         work: impl FnOnce() -> Result<T>,
     ) -> Result<(T, Predictions<'p>, ProbeMaps)> {
-        let predict =
-            |property: &Option<&Property>| property.map(|it| scorer.predict(it).map_err(Error::broken)).transpose();
+        let (finished, is_wanted) = (AtomicUsize::new(0), AtomicBool::new(true));
+        let predict = |property: &Option<&Property>| {
+            let prediction = property.filter(|_| is_wanted.load(Relaxed)).map(|it| scorer.predict(it));
+            finished.fetch_add(1, Relaxed);
+            prediction.transpose().map_err(Error::broken)
+        };
         let predict_all = || self.pool.install(|| properties.par_iter().map(predict).collect::<Result<_>>());
         let (done, predictions, maps) = std::thread::scope(|scope| {
             let maps = scope.spawn(|| self.watch.time(Phase::ProbeMaps, || self.probe_maps(class_path)));
-            let predictions = scope.spawn(|| self.watch.time(Phase::Analysis, predict_all));
-            (work(), join(predictions), join(maps))
+            let (running, ended) = mpsc::channel::<()>();
+            let predictions = scope.spawn(|| {
+                let _until_it_ends = running;
+                self.watch.time(Phase::Analysis, predict_all)
+            });
+            let done = work();
+            is_wanted.store(done.is_ok(), Relaxed);
+            while ended.recv_timeout(REMINDER) == Err(RecvTimeoutError::Timeout) {
+                let (finished, all) = (finished.load(Relaxed), properties.len());
+                self.host.log(Level::Info, &format!("Still analysing: {finished} of {all} properties are done"));
+            }
+            (done, join(predictions), join(maps))
         });
         Ok((done?, predictions?, maps?))
     }

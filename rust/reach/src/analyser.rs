@@ -36,12 +36,20 @@ pub struct Analyser<'p> {
     pub(crate) program: &'p Program,
     effects: RwLock<FxHashMap<(Sym, &'p Method), Arc<Effects>>>,
     functions: RwLock<FxHashMap<Sym, bool>>,
+    /// By generator classes, and the position of an effort.
+    affordable: RwLock<FxHashMap<(Vec<Sym>, usize), bool>>,
     reassigned: OnceLock<FxHashSet<&'p Field>>,
 }
 
 impl<'p> Analyser<'p> {
     pub fn new(program: &'p Program) -> Self {
-        Analyser { program, effects: RwLock::default(), functions: RwLock::default(), reassigned: OnceLock::new() }
+        Analyser {
+            program,
+            effects: RwLock::default(),
+            functions: RwLock::default(),
+            affordable: RwLock::default(),
+            reassigned: OnceLock::new(),
+        }
     }
 
     /// `None` if the program does not have the property, or past the deadline. `Program::check` tells whether all that
@@ -57,7 +65,10 @@ impl<'p> Analyser<'p> {
             return simply(analysis);
         }
         for (failed_attempts, effort) in precise::EFFORTS.into_iter().enumerate().skip(hints.failed_attempts) {
-            if let Some(flow) = precise::analyse(self, &harness, hints, effort) {
+            if !hints.is_overdue()
+                && self.affords_generators(&harness, failed_attempts)
+                && let Some(flow) = precise::analyse(self, &harness, hints, effort)
+            {
                 return Some(Reach {
                     failed_attempts,
                     simplification: effort.simplification,
@@ -68,6 +79,13 @@ impl<'p> Analyser<'p> {
         let millions = precise::EFFORTS.iter().map(|effort| effort.steps).sum::<u64>() / 1_000_000;
         let fallback = Some(format!("the precise analysis did not finish in {millions} million steps"));
         Some(Reach { fallback, failed_attempts: precise::EFFORTS.len(), ..simply(Analysis::Rta)? })
+    }
+
+    /// If the generators that many properties share are too costly for an attempt, that is found out once.
+    fn affords_generators(&self, harness: &Harness<'p>, attempt: usize) -> bool {
+        let classes: Vec<Sym> = harness.generators.classes.iter().map(|class| class.name).collect();
+        let find_out = || precise::affords_generators(self, harness, precise::EFFORTS[attempt]);
+        classes.is_empty() || cached(&self.affordable, (classes, attempt), find_out)
     }
 
     pub(crate) fn effects(&self, class: Sym, method: &'p Method) -> Arc<Effects> {

@@ -99,6 +99,18 @@ impl<'p> Harness<'p> {
         let receiver = is_foreign.then(|| Type::raw(body.class));
         Some(Harness { body, receiver, other_bodies, instances, parameters, generators })
     }
+
+    /// With no test instance, so that the body is never entered.
+    pub(crate) fn shared_generators_alone(&self) -> Harness<'p> {
+        Harness {
+            body: self.body,
+            receiver: None,
+            other_bodies: Vec::new(),
+            instances: Vec::new(),
+            parameters: Vec::new(),
+            generators: Generators { providers: Vec::new(), classes: self.generators.classes.clone() },
+        }
+    }
 }
 
 fn instance<'p>(program: &'p Program, runner: &Runner, class: &'p Class) -> Instance<'p> {

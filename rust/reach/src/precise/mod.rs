@@ -103,3 +103,9 @@ pub(crate) fn analyse<'p>(
     let mut solver = solver::Solver::new(analyser, entry::Entry::new(harness, hints.surprises), effort);
     solver.solve(hints).then(|| solver.into_flow())
 }
+
+/// Whether the budget is enough for the generators that belong to no one parameter, with nothing else.
+pub(crate) fn affords_generators<'p>(analyser: &Analyser<'p>, harness: &Harness<'p>, effort: Effort) -> bool {
+    let alone = harness.shared_generators_alone();
+    solver::Solver::new(analyser, entry::Entry::new(&alone, &[]), effort).solve(Hints::default())
+}
