@@ -17,7 +17,16 @@ import org.junit.jupiter.api.io.TempDir;
 class ReleasedFormatsTest {
   @Test
   void aStoredRunMergesAndServesAsABaseline(@TempDir Path temporary) throws Exception {
-    Path stored = Project.CHECKOUT.resolve("tests/released/0.1.0");
+    assertOpens("0.1.0", temporary);
+  }
+
+  @Test
+  void soDoesAMergeOfSeveralSeeds(@TempDir Path temporary) throws Exception {
+    assertOpens("0.1.0-seeds", temporary);
+  }
+
+  private static void assertOpens(String folder, Path temporary) throws Exception {
+    Path stored = Project.CHECKOUT.resolve("tests/released").resolve(folder);
     Project project = Project.copy("depot", temporary);
     project
         .maven(Project.goal("merge"), "-Dpropcov.from=" + stored, "-Dpropcov.baseline=" + stored)
