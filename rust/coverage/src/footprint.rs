@@ -4,7 +4,7 @@
 use std::collections::BTreeSet;
 
 use propcov_classfile::{Annotation, Class, Constant, Method, Op, Program, Sym, Type};
-use propcov_model::PropertyResult;
+use propcov_model::{Frame, PropertyResult};
 use rustc_hash::FxHashSet;
 
 use crate::Recording;
@@ -48,13 +48,11 @@ pub fn footprint(program: &Program, result: &PropertyResult, recording: &Recordi
 
 /// The project's methods that a stack trace names. One that an exception passes through may have set no probe.
 fn methods_in<'p>(program: &'p Program, stack_trace: &str) -> impl Iterator<Item = &'p Method> {
-    let frame = |line: &'_ str| {
-        let (qualified, _) = line.trim_start().strip_prefix("at ")?.split_once('(')?;
-        let (class, name) = qualified.rsplit('/').next()?.rsplit_once('.')?;
-        let class = program.class_named(class).filter(|class| class.in_project())?;
-        Some(class.methods.iter().filter(|method| program.text(method.name) == name).collect::<Vec<_>>())
+    let methods = |frame: Frame| {
+        let class = program.class_named(frame.class).filter(|class| class.in_project())?;
+        Some(class.methods.iter().filter(|method| program.text(method.name) == frame.method).collect::<Vec<_>>())
     };
-    stack_trace.lines().filter_map(frame).flatten()
+    stack_trace.lines().filter_map(Frame::parse).filter_map(methods).flatten()
 }
 
 struct Named<'p> {

@@ -3,6 +3,7 @@
 
 mod coverage;
 mod exploration;
+mod frame;
 mod matrix;
 mod mutation;
 mod outline;
@@ -12,6 +13,7 @@ mod tries;
 
 pub use coverage::*;
 pub use exploration::*;
+pub use frame::*;
 pub use matrix::*;
 pub use mutation::*;
 pub use outline::*;

@@ -45,6 +45,9 @@ pub struct MutantResult {
     pub tries: u64,
     /// How the property ended, if it did not pass.
     pub cause: Option<String>,
+    /// The failure is one that main code threw, and not one of the property's checks.
+    #[serde(default)]
+    pub thrown_by_main_code: bool,
 }
 
 /// Over several properties, a mutant has the first status that any of them gave it.

@@ -10,6 +10,7 @@ mod operators;
 mod schedule;
 mod state;
 mod stop;
+mod thrower;
 
 pub use mutator::{Mutator, Settings};
 pub use operators::Operators;

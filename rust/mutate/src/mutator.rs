@@ -7,19 +7,19 @@ use std::path::Path;
 
 use propcov_classfile::{Class, Method, Program, Sym};
 use propcov_coverage::jacoco::{ExecData, MethodMap, ProbeMaps};
-use propcov_model::{FileKey, Judged, MutantResult, Mutants, MutatedMethod, Status};
-use propcov_run::{Host, Level, Mutant, Ran, Replayer, Strategy, TestJvm};
+use propcov_model::{FileKey, Judged, MutantResult, MutantStatus, Mutants, MutatedMethod, Status};
+use propcov_run::{Host, Level, Mutant, Ran, Replay, Replayer, Strategy, TestJvm};
 use rustc_hash::FxHashMap;
 
 use crate::schedule::Schedule;
 use crate::state::keeps_state;
-use crate::{Error, Operators, StopMethods};
+use crate::{Error, Operators, StopMethods, thrower};
 
 #[derive(Debug, Default)]
 pub struct Settings {
     pub operators: Operators,
     pub stop_methods: StopMethods,
-    /// A property meets no more mutants once it has killed one with a cause of which this holds.
+    /// A property meets no more mutants once its own code has killed one, with a cause of which this holds.
     pub is_enough: Option<fn(&str) -> bool>,
 }
 
@@ -87,8 +87,14 @@ impl<'p> Mutator<'p> {
         runs: &[&Ran],
         work: &Path,
     ) -> Result<Vec<Judged>, Error> {
+        let is_enough = |replay: &Replay| {
+            self.is_enough.zip(replay.cause.as_deref()).is_some_and(|(is, cause)| is(cause))
+                && !self.is_thrown_by_main_code(replay)
+        };
         let mut schedule = Schedule::default();
-        self.is_enough.into_iter().for_each(|is_enough| schedule.stop_when(is_enough));
+        if self.is_enough.is_some() {
+            schedule.stop_when(&is_enough);
+        }
         let mut counts = vec![0; runs.len()];
         for (index, ran) in runs.iter().enumerate() {
             if let Some(reason) = objection(ran) {
@@ -146,6 +152,11 @@ impl<'p> Mutator<'p> {
         methods.filter_map(|method| self.by_method.get(method)).flat_map(Range::clone).collect()
     }
 
+    fn is_thrown_by_main_code(&self, replay: &Replay) -> bool {
+        let origin_of = |class: &str| Some(self.program.class_named(class)?.origin);
+        replay.stack_trace.as_deref().is_some_and(|trace| thrower::is_main_code(trace, origin_of))
+    }
+
     fn results(&self, mut schedule: Schedule, count: usize) -> Vec<Judged> {
         let mut all: Vec<Judged> = (0..count)
             .map(|index| Judged { left_out: schedule.left_out.remove(&index), ..Judged::default() })
@@ -153,8 +164,13 @@ impl<'p> Mutator<'p> {
         for ((property, mutant), (status, replay)) in schedule.results {
             let (judged, (method, operator)) = (&mut all[property], self.origins[mutant]);
             if judged.left_out.is_none() {
-                let result =
-                    MutantResult { operator: operator.to_owned(), status, tries: replay.tries, cause: replay.cause };
+                let result = MutantResult {
+                    operator: operator.to_owned(),
+                    status,
+                    tries: replay.tries,
+                    thrown_by_main_code: status == MutantStatus::Killed && self.is_thrown_by_main_code(&replay),
+                    cause: replay.cause,
+                };
                 judged.methods.entry(self.program.key(method)).or_default().push(result);
             }
         }

@@ -12,7 +12,7 @@ use propcov_run::{End, Replay, Step};
 const FIRST_SCRIPT: usize = 8;
 
 #[derive(Default)]
-pub(crate) struct Schedule {
+pub(crate) struct Schedule<'a> {
     /// In order, so that the steps of a property stand together.
     waiting: BTreeSet<Step>,
     /// Mutants of static initializers. A JVM is of no use after one.
@@ -21,13 +21,13 @@ pub(crate) struct Schedule {
     stateful: BTreeSet<usize>,
     /// Properties whose unmutated replay in a new JVM is done or waiting.
     doubted: BTreeSet<usize>,
-    is_enough: Option<fn(&str) -> bool>,
+    is_enough: Option<&'a dyn Fn(&Replay) -> bool>,
     /// By property and mutant.
     pub results: BTreeMap<(usize, usize), (MutantStatus, Replay)>,
     pub left_out: BTreeMap<usize, String>,
 }
 
-impl Schedule {
+impl<'a> Schedule<'a> {
     pub(crate) fn add(&mut self, property: usize, mutant: usize, is_initializer: bool) {
         self.initializers.extend(is_initializer.then_some(mutant));
         self.waiting.insert(Step { property, mutant: Some(mutant), needs_new_jvm: is_initializer });
@@ -37,8 +37,8 @@ impl Schedule {
         self.stateful.insert(property);
     }
 
-    /// Lets a property meet no more mutants after a kill whose cause is enough.
-    pub(crate) fn stop_when(&mut self, is_enough: fn(&str) -> bool) {
+    /// Lets a property meet no more mutants after a kill that is enough.
+    pub(crate) fn stop_when(&mut self, is_enough: &'a dyn Fn(&Replay) -> bool) {
         self.is_enough = Some(is_enough);
     }
 
@@ -64,9 +64,7 @@ impl Schedule {
             }
         }
         for ((property, _), (status, replay)) in &self.results {
-            if *status == MutantStatus::Killed
-                && self.is_enough.zip(replay.cause.as_deref()).is_some_and(|(is, it)| is(it))
-            {
+            if *status == MutantStatus::Killed && self.is_enough.is_some_and(|is_enough| is_enough(replay)) {
                 self.waiting.retain(|step| step.property != *property || step.mutant.is_none());
             }
         }
@@ -131,7 +129,7 @@ mod tests {
             for mutant in lead.into_iter().chain([step.mutant]).chain(step.mutant.map(|_| None)) {
                 let (own, spoils) = mutant.map_or((End::Passed, false), |mutant| natures[mutant]);
                 let (end, mutated) = (if is_spoilt { End::Failed } else { own }, mutant.is_some());
-                replays.push(Replay { step: number, mutated, mutant_ran: mutated, tries: 1, end, cause: None });
+                replays.push(Replay { step: number, mutated, mutant_ran: mutated, tries: 1, end, ..Replay::default() });
                 is_spoilt |= spoils;
                 if end != End::Passed && !(mutated && end == End::Failed) {
                     return replays;
@@ -142,7 +140,7 @@ mod tests {
     }
 
     /// With the number of JVMs.
-    fn finish(natures: &[Nature], is_broken: bool, as_initializers: bool) -> (Schedule, usize) {
+    fn finish(natures: &[Nature], is_broken: bool, as_initializers: bool) -> (Schedule<'static>, usize) {
         let (mut schedule, mut jvms) = (Schedule::default(), 0);
         (0..natures.len()).for_each(|mutant| schedule.add(0, mutant, as_initializers));
         while let steps @ [_, ..] = &schedule.next(&[0])[..] {
@@ -163,7 +161,7 @@ mod tests {
     fn a_kill_that_is_enough_spares_the_later_scripts() {
         let (mut schedule, natures) = (Schedule::default(), [(End::Failed, false); 50]);
         (0..natures.len()).for_each(|mutant| schedule.add(0, mutant, false));
-        schedule.stop_when(|cause| cause == "enough");
+        schedule.stop_when(&|replay| replay.cause.as_deref() == Some("enough"));
         for cause in ["too little", "enough"] {
             let steps = schedule.next(&[0]);
             let with_cause = |replay| Replay { cause: Some(cause.to_owned()), ..replay };

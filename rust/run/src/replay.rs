@@ -60,7 +60,7 @@ pub struct Step {
     pub needs_new_jvm: bool,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Replay {
     /// Its position in the script.
     pub step: usize,
@@ -70,15 +70,17 @@ pub struct Replay {
     pub tries: u64,
     pub end: End,
     pub cause: Option<String>,
+    pub stack_trace: Option<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum End {
     Passed,
     Failed,
     TimedOut,
     OutOfMemory,
+    #[default]
     Exited,
 }
 
@@ -215,8 +217,7 @@ impl Observer for Log<'_> {
                 let planned =
                     self.steps.get(step).ok_or_else(|| Error::Protocol(format!("there is no step {step}")))?;
                 (self.on_replay)(planned.property);
-                self.open =
-                    Some(Replay { step, mutated, mutant_ran: mutated, tries: 0, end: End::Exited, cause: None });
+                self.open = Some(Replay { step, mutated, mutant_ran: mutated, ..Replay::default() });
             }
             (Event::Replay(Notice::Ended { end, tries, mutant_ran }), open) => {
                 self.ended.extend(open.take().map(|replay| {
@@ -230,7 +231,7 @@ impl Observer for Log<'_> {
             }
             (Event::Recorded { tries, .. }, Some(open)) => open.tries = tries,
             (Event::Finished { outcome, .. } | Event::Closed { outcome }, Some(open)) if open.cause.is_none() => {
-                open.cause = outcome.cause;
+                (open.cause, open.stack_trace) = (outcome.cause, outcome.stack_trace);
             }
             (Event::Warning { message }, _) if self.warnings.insert(message.clone()) => {
                 self.host.log(Level::Warn, &message);

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use propcov_model::{Code, Location, MutantResult, MutantStatus, Origin, PropertyResult, State, Status};
+use propcov_model::{Code, Frame, Location, MutantResult, MutantStatus, Origin, PropertyResult, State, Status};
 use propcov_run::{Row, Rows};
 use serde::Serialize;
 
@@ -133,14 +133,9 @@ fn fault(result: &PropertyResult, code: &Code) -> Option<Refusal> {
     })
 }
 
-fn frame(line: &str) -> Option<&str> {
-    let method = line.trim_start().strip_prefix("at ")?.split('(').next()?;
-    method.rsplit('/').next()
-}
-
 fn is_from_main_code(trace: &str, code: &Code) -> bool {
-    trace.lines().filter_map(frame).filter_map(|method| method.rsplit_once('.')).any(|(class, _)| {
-        let start = format!("{class}#");
+    trace.lines().filter_map(Frame::parse).any(|frame| {
+        let start = format!("{}#", frame.class);
         let first = code.methods.range(start.clone()..).next();
         first.is_some_and(|(key, method)| key.starts_with(&start) && method.origin == Origin::Main)
     })
@@ -150,7 +145,7 @@ fn is_from_main_code(trace: &str, code: &Code) -> bool {
 fn own_frames(trace: &str) -> String {
     const RUNNERS: [&str; 8] =
         ["java.", "jdk.", "sun.", "org.junit.", "net.jqwik.", "com.pholser.", "org.hamcrest.", "dev.propcov."];
-    let is_own = |line: &&str| frame(line).is_none_or(|method| !RUNNERS.iter().any(|it| method.starts_with(it)));
+    let is_own = |line: &&str| Frame::parse(line).is_none_or(|at| !RUNNERS.iter().any(|it| at.class.starts_with(it)));
     trace.lines().filter(is_own).filter(|line| !line.trim().is_empty()).take(25).collect::<Vec<_>>().join("\n")
 }
 
@@ -185,15 +180,16 @@ pub fn gain(runs: &[Vec<PropertyResult>], targeted: &Lines) -> Result<(), Refusa
     Err(Refusal { evidence: (!gaps.is_empty()).then(|| gaps.join("\n")), ..Refusal::new(Kind::NoGain, reason) })
 }
 
-/// The last run has met mutants. A mutant that only makes the code throw or hang shows nothing of the test's checks,
-/// and a property that checks does not vouch for another that covers.
+/// The last run has met mutants. A mutant that only makes the code throw, hang or fail its own `assert` shows nothing
+/// of the test's checks, and a property that checks does not vouch for another that covers.
 pub fn proof(runs: &[Vec<PropertyResult>], targeted: &Lines, candidate: &Candidate) -> Result<Proof, Refusal> {
     let last = || runs.last().into_iter().flatten();
     let kill = |result: &PropertyResult| {
         let methods = &result.mutation.as_ref()?.methods;
-        let mut mutants = methods.iter().flat_map(|(method, mutants)| mutants.iter().map(move |it| (method, it)));
+        let mutants = methods.iter().flat_map(|(method, mutants)| mutants.iter().map(move |it| (method, it)));
         let (method, mutant) = mutants
-            .find(|(_, it)| it.status == MutantStatus::Killed && it.cause.as_deref().is_some_and(is_assertion))
+            .filter(|(_, it)| it.status == MutantStatus::Killed && !it.thrown_by_main_code)
+            .find(|(_, it)| it.cause.as_deref().is_some_and(is_assertion))
             .or_else(|| kill_by_null(result, &candidate.source))?;
         Some((result.property.id(), (method.clone(), mutant.operator.clone())))
     };
@@ -295,7 +291,8 @@ mod tests {
         result.property.method = method.into();
         result.coverage.files.insert("A.java".into(), [(line, Line::new(State::Covered))].into());
         let (status, cause) = (MutantStatus::Killed, Some(killed_by.into()));
-        let mutants = vec![MutantResult { operator: "null".into(), status, tries: 1, cause }];
+        let mutants =
+            vec![MutantResult { operator: "null".into(), status, tries: 1, cause, thrown_by_main_code: false }];
         result.mutation = Some(Judged { left_out: None, methods: [("A#m()V".into(), mutants)].into() });
         result
     }
@@ -317,6 +314,18 @@ mod tests {
 
     fn is_proved(result: &PropertyResult, body: &str) -> bool {
         proof(&[vec![result.clone()]], &covered(result), &class(body)).is_ok()
+    }
+
+    fn only_mutant(result: &mut PropertyResult) -> &mut MutantResult {
+        &mut result.mutation.as_mut().unwrap().methods.get_mut("A#m()V").unwrap()[0]
+    }
+
+    #[test]
+    fn an_assertion_of_main_code_is_not_the_test_s() {
+        let mut result = passed("p", 1, "java.lang.AssertionError");
+        assert!(is_proved(&result, "A.m();"));
+        only_mutant(&mut result).thrown_by_main_code = true;
+        assert!(!is_proved(&result, "A.m();"));
     }
 
     #[test]
@@ -341,7 +350,7 @@ mod tests {
         assert!(is_proved(&result, "return A.m().isEmpty();"));
         assert!(!is_proved(&result, "A.m().size(); return true;"));
 
-        let survivor = MutantResult { operator: "0".into(), status: MutantStatus::Survived, tries: 1, cause: None };
+        let survivor = MutantResult { status: MutantStatus::Survived, ..only_mutant(&mut result).clone() };
         result.mutation.as_mut().unwrap().methods.insert("B#size()I".into(), vec![survivor]);
         assert!(!is_proved(&result, checks));
     }

@@ -35,7 +35,7 @@ class SuggestTest {
         .maven(SUGGEST)
         .succeeds()
         .says("Possible bug: coverThePrice fails an assertion", "Counterexample: cents = 1")
-        .says("2 of 12 before, 7 after")
+        .says("2 of 15 before, 7 after")
         .doesNotSay("is unknown for plugin");
     assertEquals(
         "rates/Rates.java:7 accepted: accepted\n"
