@@ -179,9 +179,18 @@ impl Run<'_> {
             misses
                 .extend(all.is_empty().then(|| "the tests have no properties\nhelp: check `testFramework`".to_owned()));
         }
+        let mut owners = BTreeMap::new();
         for (number, test) in chosen {
-            if modules[number].tests.iter().all(|other| other.entry_point != test.entry_point) {
-                modules[number].tests.push(test);
+            match owners.insert(test.entry_point.clone(), number) {
+                None => modules[number].tests.push(test),
+                Some(owner) if owner == number => {}
+                Some(owner) => {
+                    let (name, first, second) = (&test.entry_point, &modules[owner].name, &modules[number].name);
+                    return Err(Error::Usage(format!(
+                        "{first} and {second} both have {name}, and the output has one folder for that name\n\
+                         help: run them one at a time with PropCov.SubProject, or use `report`"
+                    )));
+                }
             }
         }
         Ok((modules, misses))

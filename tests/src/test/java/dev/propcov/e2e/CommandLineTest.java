@@ -111,6 +111,17 @@ class CommandLineTest {
   }
 
   @Test
+  void namesakesInTwoModulesAreNotTakenForOneProperty() throws Exception {
+    Project project = Project.copy("reactor", temporary);
+    project.write("mvnw", wrapper());
+    String twin = "class TwinProperties { @net.jqwik.api.Property void holds() {} }";
+    project.write("counter/src/test/java/TwinProperties.java", twin);
+    project.write("dial/src/test/java/TwinProperties.java", twin);
+    run(project, 2, "-DPropCov.LocalDirectory=.", "-DPropCov.Workflow=test", "runmanual")
+        .says("both have TwinProperties.holds()V", "one at a time with PropCov.SubProject");
+  }
+
+  @Test
   void reportNeedsNoConfigurationAndItsExitCodeGivesTheVerdict() throws Exception {
     Project project = Project.copy("frames", temporary);
     project.write("mvnw", wrapper());
