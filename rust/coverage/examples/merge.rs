@@ -15,7 +15,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let (maps, exec) = (ProbeMaps::read(maps)?, ExecData::read(exec)?);
     let mut out = BufWriter::new(std::io::stdout().lock());
     for class in maps.iter() {
-        let probes = exec.probes(class)?.unwrap_or_default();
+        let probes = exec.probes(class)?;
         let mut lines: BTreeMap<(String, u32), (Counter, Counter)> = BTreeMap::new();
         for method in &class.methods {
             let run = method.run(probes);

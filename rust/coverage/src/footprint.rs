@@ -46,7 +46,7 @@ pub fn footprint(program: &Program, result: &PropertyResult, recording: &Recordi
     inherited.map(|class| program.text(class.name).to_owned()).collect()
 }
 
-/// The project's methods that a stack trace names. One that an exception passes through may have set no probe.
+/// The project's methods that a stack trace names. One that hangs or ends the JVM may have set no probe.
 fn methods_in<'p>(program: &'p Program, stack_trace: &str) -> impl Iterator<Item = &'p Method> {
     let methods = |frame: Frame| {
         let class = program.class_named(frame.class).filter(|class| class.in_project())?;

@@ -10,7 +10,7 @@ use petgraph::algo::dominators;
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::unionfind::UnionFind;
 use petgraph::visit::{Dfs, Reversed, Visitable};
-use propcov_classfile::{Op, Origin, Sym};
+use propcov_classfile::{Op, Sym};
 use propcov_model::{CallKind, Gap, GapKind, Location};
 use propcov_reach::explain;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -64,7 +64,6 @@ pub(crate) fn survey(
         graph.extend_with_edges(near.chain(reachable.wide_calls(from).map(|set| sets[set])).map(|to| (node, to)));
     }
 
-    let unseen = unseen_calls(reachable);
     let (mut openings, quota) = (Vec::new(), &mut Quota::of(Quota::LISTED));
     for from in reachable.live_points().filter(|point| reachable.ran(*point) && !is_dismissed(*point)) {
         for (to, step) in reachable.successors(from, quota).filter(|(to, _)| nodes.contains_key(to)) {
@@ -72,7 +71,7 @@ pub(crate) fn survey(
                 let handlers = past_cleanup(reachable, to).into_iter().filter(|handler| nodes.contains_key(handler));
                 openings.extend(handlers.filter_map(|handler| opening(reachable, from, handler, step)));
             } else {
-                match opening(reachable, from, to, step).filter(|_| !unseen.contains(&to)) {
+                match opening(reachable, from, to, step) {
                     Some(opening) => openings.push(opening),
                     None => _ = graph.add_edge(root, nodes[&to], ()),
                 }
@@ -147,7 +146,7 @@ fn past_cleanup(reachable: &ReachGraph, handler: Point) -> Vec<Point> {
     found
 }
 
-/// `None` where no input decides the step: then it was taken, and what follows threw before JaCoCo could see it.
+/// `None` where no input decides the step, as after a call that always threw.
 pub(crate) fn opening(reachable: &ReachGraph, from: Point, to: Point, step: Step) -> Option<Opening> {
     let (kind, blocker) = match (step, &reachable.code(from.0)?.ops[from.1 as usize]) {
         (Step::Flow, Op::If(..) | Op::Switch(_)) => (GapKind::Branch, from),
@@ -158,27 +157,6 @@ pub(crate) fn opening(reachable: &ReachGraph, from: Point, to: Point, step: Step
         (Step::Call(_), _) => (GapKind::Receiver, from),
     };
     Some(Opening { at: reachable.location(blocker)?, from, to, kind })
-}
-
-/// The straight runs of instructions that end in a call which always threw: its callee ran, and no call of it did.
-fn unseen_calls(reachable: &ReachGraph) -> FxHashSet<Point> {
-    let mut sites: FxHashMap<usize, Vec<Point>> = FxHashMap::default();
-    // Only a callee with a single site matters, so two say enough.
-    let quota = &mut Quota::of(2);
-    for site in reachable.live_points() {
-        for ((callee, _), step) in reachable.successors(site, quota) {
-            if matches!(step, Step::Call(_)) && reachable.entered(callee) {
-                sites.entry(callee).or_default().push(site);
-            }
-        }
-    }
-    let mut unseen = FxHashSet::default();
-    for sites in sites.values().filter(|sites| !sites.iter().any(|site| reachable.ran(*site))) {
-        let ([(position, call)], Some(code)) = (&sites[..], reachable.code(sites[0].0)) else { continue };
-        let is_straight = |at: &u32| at == call || code.successors(*at).eq([at + 1]);
-        unseen.extend((0..=*call).rev().take_while(is_straight).map(|at| (*position, at)));
-    }
-    unseen
 }
 
 /// Joins the openings that share a source line or a target. The first of each group gives the gap its place.
@@ -259,22 +237,7 @@ pub(crate) fn clause(reachable: &ReachGraph, opening: &Opening) -> String {
             let is_lambda =
                 (target.access.is_synthetic() && name.contains("lambda")) || kotlin::is_lambda(program, target);
             let subject = if is_lambda { format!("the lambda at line {line}") } else { format!("{class}.{name}") };
-            let or_threw = if may_have_thrown(reachable, opening) { ", or always threw" } else { "" };
-            format!("{subject} was never called{or_threw}")
+            format!("{subject} was never called")
         }
     }
-}
-
-/// JaCoCo sees nothing of a method whose first call throws. That goes unnoticed where the method was handed to a
-/// library that catches, as to `assertThrows`, or is called in a `try`.
-fn may_have_thrown(reachable: &ReachGraph, opening: &Opening) -> bool {
-    let (Some(caller), Some(code)) = (reachable.code(opening.from.0), reachable.code(opening.to.0)) else {
-        return false;
-    };
-    let is_test = reachable.method(opening.from.0).origin == Origin::Test;
-    let is_handed_over = matches!(&caller.ops[opening.from.1 as usize], Op::Invoke(_, callee)
-        if is_test && reachable.program.class(callee.class).is_some_and(|class| !class.in_project()));
-    let mut start = (0..).zip(code.ops.iter()).take_while(|(at, _)| code.successors(*at).eq([at + 1]));
-    (is_handed_over || caller.handlers_at(opening.from.1).any(|handler| handler.class.is_some()))
-        && start.any(|(_, op)| matches!(op, Op::Invoke(..) | Op::Cast(_) | Op::ArrayLoad(_)))
 }

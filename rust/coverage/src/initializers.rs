@@ -37,9 +37,9 @@ impl<'a, 'p> Initializers<'a, 'p> {
             else {
                 continue;
             };
-            let all = self.all.probes(map)?.unwrap_or_default();
+            let all = self.all.probes(map)?;
             for (_, own) in methods_of(class, map).filter(|(other, _)| *other == method) {
-                recording.init_probes.set(map, own.proofs().map(|(probe, _)| probe), all);
+                recording.init_probes.copy(map, own, all);
             }
         }
         recording.init = Ran::read(program, self.maps, &recording.init_probes)?;

@@ -71,12 +71,12 @@ impl<'p> Scorer<'p> {
         Ok(outline)
     }
 
-    /// Every main method that has lines, by label, as JaCoCo counts it.
+    /// Every main method that has lines, by label, with all its lines, reachable or not.
     pub fn by_method(&self, maps: &ProbeMaps, exec: &ExecData) -> Result<BTreeMap<String, MethodCoverage>, Error> {
         let mut methods = BTreeMap::new();
         for (file, class) in self.counted_classes(maps) {
             let Some(map) = maps.get(self.program.text(class.name)) else { continue };
-            let probes = exec.probes(map)?.unwrap_or_default();
+            let probes = exec.probes(map)?;
             for (method, map) in methods_of(class, map) {
                 let run = map.run(probes);
                 let mut coverage = MethodCoverage { file: file.clone(), ..MethodCoverage::default() };
@@ -106,15 +106,11 @@ fn callees(reachable: &ReachGraph, caller: usize, wanted: impl Fn(u32) -> bool) 
     callees.filter(|callee| seen.insert(*callee)).collect()
 }
 
-/// Leaves out the calls after which the property can only throw, but none that was made. JaCoCo does not see a call
-/// that threw, so a callee that always throws and ran stands for one.
+/// Leaves out the calls after which the property can only throw, but none that was made.
 fn returning_callees(reachable: &ReachGraph, caller: usize) -> Vec<usize> {
-    let returning = callees(reachable, caller, |at| reachable.counts((caller, at)) || reachable.ran((caller, at)));
-    let stays = |callee: &usize| match reachable.code(*callee).is_none() || reachable.counts((*callee, 0)) {
-        true => returning.contains(callee),
-        false => reachable.entered(*callee),
-    };
-    callees(reachable, caller, |_| true).into_iter().filter(stays).collect()
+    let stays = |point| reachable.counts(point) || reachable.ran(point);
+    let callees = callees(reachable, caller, |at| stays((caller, at))).into_iter();
+    callees.filter(|callee| reachable.code(*callee).is_none() || stays((*callee, 0))).collect()
 }
 
 /// The property's method, and those that no call from it leads to.

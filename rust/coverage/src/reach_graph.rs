@@ -57,7 +57,7 @@ impl<'p> Ran<'p> {
         let mut ran = Ran::default();
         for name in exec.classes() {
             let (Some(map), Some(class)) = (maps.get(name), program.class(program.sym(name))) else { continue };
-            let probes = exec.probes(map)?.unwrap_or_default();
+            let probes = exec.probes(map)?;
             for (method, map) in methods_of(class, map) {
                 let run = map.run(probes);
                 if (0..size(method)).any(|at| run.instruction(at)) {

@@ -124,8 +124,7 @@ impl<'p> Scorer<'p> {
         }
         let ran = body.methods().map(|(method, run)| (method, run.instructions().clone())).collect();
         let narrowed = self.analyse(property, Hints { ran: Some(&ran), all_inputs_ran, ..hints })?;
-        // JaCoCo does not see a branch that was taken and then threw. Without it, what ran afterwards may be lost.
-        Ok(Some(narrowed).filter(|it| it.failed_attempts == first_pass.failed_attempts && body.beyond(it).is_empty()))
+        Ok(Some(narrowed).filter(|it| it.failed_attempts == first_pass.failed_attempts))
     }
 
     /// `maps` must be the same in every call. The prediction takes in what the run has shown.

@@ -149,13 +149,8 @@ impl<'a, 'p> Findings<'a, 'p> {
         self.watched.mark_at[&lead.to]
     }
 
-    /// Whether the framework's own tries get there, though coverage does not show it.
-    fn runs_anyway(&self, mark: usize) -> bool {
-        self.searched.journal.observed.as_ref().is_some_and(|it| it.ran_anyway.contains(&mark))
-    }
-
     fn gets_past(&self, lead: &Lead<'p>, find: &Find) -> bool {
-        find.replay.hits(self.goal(lead)) && !self.runs_anyway(self.goal(lead))
+        find.replay.hits(self.goal(lead))
     }
 
     fn leads_of(&self, gap: usize) -> impl Iterator<Item = &'a Lead<'p>> + use<'a, 'p> {
@@ -215,10 +210,6 @@ impl<'a, 'p> Findings<'a, 'p> {
         if let Some(verdict) = closing.filter_map(|witness| witness.input.verdict).min() {
             return Effort { verdict, ..effort };
         }
-        if !goals.is_empty() && goals.iter().all(|goal| self.runs_anyway(*goal)) {
-            let obstacle = "the property's own tries get there, which coverage does not see because a call throws";
-            return Effort { verdict: Verdict::DeadEnd, obstacle: Some(obstacle.to_owned()), ..effort };
-        }
         let refused = finds.iter().find(|find| self.leads_of(gap).any(|lead| self.gets_past(lead, find)));
         let obstacle = refused.and_then(|find| find.input.precondition.clone()).or_else(|| {
             let is_discarded = goals.iter().any(|goal| journal.discarded.contains(goal));
@@ -275,7 +266,7 @@ impl<'a, 'p> Findings<'a, 'p> {
     }
 
     fn new_lines(&self, replay: &Replay) -> BTreeSet<Location> {
-        let lines = replay.marks.iter().filter(|mark| !self.runs_anyway(**mark)).filter_map(|mark| self.line(*mark));
+        let lines = replay.marks.iter().filter_map(|mark| self.line(*mark));
         lines.filter(|(_, state)| *state == Some(State::Missed)).map(|(at, _)| at).collect()
     }
 
@@ -283,7 +274,7 @@ impl<'a, 'p> Findings<'a, 'p> {
     fn ruled_out(&self, finds: &[Find]) -> Vec<RuledOut> {
         let mut by_method: BTreeMap<String, RuledOut> = BTreeMap::new();
         for find in finds {
-            let unforeseen = |mark: &&usize| !self.searched.targets.live.contains(mark) && !self.runs_anyway(**mark);
+            let unforeseen = |mark: &&usize| !self.searched.targets.live.contains(mark);
             for mark in find.replay.marks.iter().filter(unforeseen) {
                 let method = self.watched.instructions[*mark].0;
                 if let Some((at, None | Some(State::Setup | State::Init | State::Constant))) = self.line(*mark)

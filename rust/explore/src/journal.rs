@@ -43,8 +43,6 @@ pub(crate) struct Observed {
     pub parameters: Domain,
     /// By the site's number.
     pub sites: BTreeMap<String, [Operand; 2]>,
-    /// The marks that they ran. Coverage misses some, as on a line whose call throws.
-    pub ran_anyway: BTreeSet<usize>,
 }
 
 /// An input whose try did not end by itself.

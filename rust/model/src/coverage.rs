@@ -69,7 +69,7 @@ pub struct Coverage {
     pub lines: Counter,
     pub branches: Counter,
     pub methods: Counter,
-    /// What plain JaCoCo would say of this property alone: lines run in any phase, against all main lines.
+    /// The plain line coverage of this property alone: lines run in any phase, against all main lines.
     pub plain_lines: Counter,
     /// Lines that have no state are absent.
     pub files: BTreeMap<FileKey, BTreeMap<u32, Line>>,

@@ -139,7 +139,7 @@ impl<'p> Mutator<'p> {
         let body = ran.body.as_deref().map(ExecData::read).transpose()?.unwrap_or_default();
         let mut covered = Vec::new();
         for (map, class) in body.classes().filter_map(|name| self.maps.get(name).zip(self.program.class_named(name))) {
-            let probes = body.probes(map)?.unwrap_or_default();
+            let probes = body.probes(map)?;
             let ran = methods(self.program, self.maps, class).filter(|(_, map)| map.run(probes).instruction(0));
             covered.extend(ran.map(|(method, _)| method));
         }

@@ -59,15 +59,6 @@ pub(super) fn drop_tails(program: &Program, code: &Code, map: &mut MethodMap) {
     map.copies.retain(|copy| stays(&copy.counted));
 }
 
-/// A function that only passes on to one of type `Nothing` gets to no probe, so no run can show whether it was called.
-pub(super) fn drop_unprovable(program: &Program, code: &Code, map: &mut MethodMap) {
-    let never_returns = matches!(&code.ops[..], [.., Op::New(class), _, _, Op::Throw]
-        if program.text(*class) == "kotlin/KotlinNothingValueException");
-    if never_returns && map.proofs().count() == 1 {
-        map.counted.clear();
-    }
-}
-
 /// The switch by which a suspending function goes on, and its targets. Each follows the return at which it stopped.
 pub(crate) fn resumptions(program: &Program, code: &Code) -> Option<(u32, Vec<u32>)> {
     (4..).zip(code.ops.windows(5).take(LONGEST_PROLOGUE)).find_map(|(at, ops)| match ops {

@@ -16,7 +16,6 @@ impl ProbeMaps {
             for (code, map) in codes.zip(&mut map.methods) {
                 kotlin::keep_project_copies(program, class, map);
                 kotlin::drop_tails(program, code, map);
-                kotlin::drop_unprovable(program, code, map);
                 patterns::mend(program, code, map);
             }
         }

@@ -1,12 +1,16 @@
 //! Reads and extends JaCoCo's `.exec` files. Several dumps in one file are merged, as JaCoCo merges them.
+//!
+//! The runner adds a record for each method in which an instruction threw. Its name is the class's with `.threw`, its id
+//! is the class's plus the method's position among those with code, from 1, and it has a probe for each instruction. A
+//! set one says that the instruction began. Release 0.1.0 wrote none, and JaCoCo passes over them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::OpenOptions;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use super::input::{Input, read_file};
-use super::{ClassMap, Error};
+use super::{ClassMap, Error, MethodMap};
 
 const LIMIT_MIB: u64 = 256;
 const HEADER: u8 = 0x01;
@@ -14,12 +18,32 @@ const SESSION: u8 = 0x10;
 const CLASS: u8 = 0x11;
 const MAGIC_AND_VERSION: [u8; 4] = [0xc0, 0xc0, 0x10, 0x07];
 
+/// No class has a dot in its internal name.
+pub(crate) const THREW: &str = ".threw";
+
+/// The records of one name, by id.
+type Records = BTreeMap<u64, Vec<bool>>;
+
+/// What was recorded of one class.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Probes<'a> {
+    pub(super) jacoco: &'a [bool],
+    threw: Option<&'a Records>,
+}
+
+impl<'a> Probes<'a> {
+    /// By ordinal. It is empty if nothing in the method threw.
+    pub(super) fn threw(&self, method: &MethodMap) -> &'a [bool] {
+        self.threw.and_then(|records| records.get(&method.threw_id)).map_or(&[], Vec::as_slice)
+    }
+}
+
 /// The probes that were set in one phase of one property.
 #[derive(Clone, Debug, Default)]
 pub struct ExecData {
     path: PathBuf,
     /// By name and then by id, since two loaders may hold different classes of one name.
-    classes: BTreeMap<String, BTreeMap<u64, Vec<bool>>>,
+    classes: BTreeMap<String, Records>,
 }
 
 impl ExecData {
@@ -77,15 +101,17 @@ impl ExecData {
         Ok(())
     }
 
-    /// Sets those of a class's `probes` that are set in `from`.
-    pub(crate) fn set(&mut self, class: &ClassMap, probes: impl Iterator<Item = usize>, from: &[bool]) {
-        let own = self
-            .classes
-            .entry(class.name.clone())
-            .or_default()
-            .entry(class.id)
-            .or_insert_with(|| vec![false; from.len()]);
-        probes.filter(|probe| from.get(*probe) == Some(&true)).for_each(|probe| own[probe] = true);
+    /// Adds what `from` holds of one method.
+    pub(crate) fn copy(&mut self, class: &ClassMap, method: &MethodMap, from: Probes) {
+        let mut set = |name: String, id, from: &[bool], probe: usize| {
+            if from.get(probe) == Some(&true) {
+                let own = self.classes.entry(name).or_default().entry(id).or_insert_with(|| vec![false; from.len()]);
+                own.get_mut(probe).into_iter().for_each(|probe| *probe = true);
+            }
+        };
+        method.proofs().for_each(|(probe, _)| set(class.name.clone(), class.id, from.jacoco, probe));
+        let threw = from.threw(method);
+        (0..threw.len()).for_each(|ordinal| set(class.name.clone() + THREW, method.threw_id, threw, ordinal));
     }
 
     /// Adds these probes to a file, as one more dump.
@@ -113,17 +139,21 @@ impl ExecData {
 
     /// Internal names of the classes in which something ran, in order.
     pub fn classes(&self) -> impl Iterator<Item = &str> {
-        self.classes.keys().map(String::as_str)
+        let names = self.classes.keys().map(|name| name.strip_suffix(THREW).unwrap_or(name));
+        names.collect::<BTreeSet<_>>().into_iter()
     }
 
-    /// `None` if nothing in the class ran, and an error if what ran was another build of it.
-    pub fn probes(&self, class: &ClassMap) -> Result<Option<&[bool]>, Error> {
-        let Some(builds) = self.classes.get(&class.name) else { return Ok(None) };
-        match builds.get(&class.id) {
-            Some(probes) if probes.len() == class.probe_count as usize => Ok(Some(probes)),
-            _ => Err(Error::OtherBuild {
+    /// An error if what ran was another build of the class.
+    pub fn probes(&self, class: &ClassMap) -> Result<Probes<'_>, Error> {
+        let (builds, threw) = (self.classes.get(&class.name), self.classes.get(&(class.name.clone() + THREW)));
+        let jacoco = builds.and_then(|it| it.get(&class.id)).filter(|it| it.len() == class.probe_count as usize);
+        let probes = Probes { jacoco: jacoco.map_or(&[], Vec::as_slice), threw };
+        let fits = || jacoco.is_some() || class.methods.iter().any(|method| !probes.threw(method).is_empty());
+        match builds.or(threw).filter(|_| !fits()) {
+            None => Ok(probes),
+            Some(others) => Err(Error::OtherBuild {
                 class: class.name.replace('/', "."),
-                recorded: builds.keys().next().copied().unwrap_or_default(),
+                recorded: others.keys().next().copied().unwrap_or_default(),
                 exec: self.path.clone(),
                 on_disk: class.id,
                 location: class.location.to_string(),

@@ -53,6 +53,8 @@ pub struct MethodMap {
     pub copies: Vec<Copied>,
     /// For each instruction, the edge without a probe that leads to it. If the instruction ran, so did that edge.
     pub(super) entered_by: Vec<Option<u32>>,
+    /// The id of the record that says which of its instructions threw.
+    pub(crate) threw_id: u64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -128,7 +130,8 @@ fn class(input: &mut Input, location: &Arc<str>) -> Result<ClassMap, Error> {
     let id = u64::from_be_bytes(input.array()?);
     let source_file = Some(text(input)?).filter(|file| !file.is_empty());
     let probe_count = input.number()?;
-    let methods = input.list(|input| method(input, probe_count))?;
+    let mut methods = input.list(|input| method(input, probe_count))?;
+    (1..).zip(&mut methods).for_each(|(position, method)| method.threw_id = id.wrapping_add(position));
     Ok(ClassMap { name, id, source_file, methods, probe_count, location: location.clone() })
 }
 
@@ -152,7 +155,7 @@ fn method(input: &mut Input, probe_count: u32) -> Result<MethodMap, Error> {
             entered_by[to as usize] = Some(index);
         }
     }
-    Ok(MethodMap { name, descriptor, edges, counted, copies, entered_by })
+    Ok(MethodMap { name, descriptor, edges, counted, copies, entered_by, threw_id: 0 })
 }
 
 fn counted(input: &mut Input, size: u32, edge_count: u32) -> Result<Counted, Error> {

@@ -1,9 +1,11 @@
 //! Works out what ran from the probes that were set, as JaCoCo does: each probe proves the path back to the probe
-//! before it.
+//! before it. So does an instruction that threw.
+
+use std::ops::Range;
 
 use fixedbitset::FixedBitSet;
 
-use super::{Counted, MethodMap};
+use super::{Counted, MethodMap, Probes};
 
 /// What ran in one method.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -13,31 +15,44 @@ pub struct Run {
 }
 
 impl MethodMap {
-    /// `probes` are those of the whole class. With none, nothing ran.
-    pub fn run(&self, probes: &[bool]) -> Run {
+    pub fn run(&self, probes: Probes) -> Run {
         let mut run = Run {
             instructions: FixedBitSet::with_capacity(self.entered_by.len()),
             edges: FixedBitSet::with_capacity(self.edges.len()),
         };
         for (index, edge) in self.edges.iter().enumerate() {
-            let is_set = edge.probe.is_some_and(|probe| probes.get(probe as usize) == Some(&true));
-            let mut next = is_set.then_some(index);
-            while let Some(taken) = next {
-                run.edges.insert(taken);
-                let from = self.edges[taken].from as usize;
-                let known = run.instructions.put(from);
-                next = self.entered_by[from].filter(|_| !known).map(|edge| edge as usize);
+            if edge.probe.is_some_and(|probe| probes.jacoco.get(probe as usize) == Some(&true)) {
+                run.edges.insert(index);
+                self.prove(edge.from, &mut run);
             }
         }
+        let threw = self.ordinals().zip(probes.threw(self)).filter(|(_, threw)| **threw);
+        threw.for_each(|(ordinal, _)| self.prove(ordinal, &mut run));
         run
     }
 
-    /// Each probe of the method, with the instructions that it proves to have run.
-    pub fn proofs(&self) -> impl Iterator<Item = (usize, impl Iterator<Item = u32>)> {
+    fn prove(&self, ordinal: u32, run: &mut Run) {
+        for at in self.path_to(ordinal) {
+            if run.instructions.put(at as usize) {
+                break;
+            }
+            run.edges.extend(self.entered_by[at as usize].map(|edge| edge as usize));
+        }
+    }
+
+    pub(crate) fn ordinals(&self) -> Range<u32> {
+        0..self.entered_by.len() as u32
+    }
+
+    /// The instruction, and those back to the probe before it. If it ran, so did they.
+    pub(crate) fn path_to(&self, ordinal: u32) -> impl Iterator<Item = u32> {
         let before = |at: &u32| self.entered_by[*at as usize].map(|edge| self.edges[edge as usize].from);
-        self.edges.iter().filter_map(move |edge| {
-            Some((edge.probe? as usize, std::iter::successors(Some(edge.from), before).take(self.entered_by.len())))
-        })
+        std::iter::successors(Some(ordinal), before).take(self.entered_by.len())
+    }
+
+    /// Each of JaCoCo's probes in the method, with the instructions that it proves to have run.
+    pub fn proofs(&self) -> impl Iterator<Item = (usize, impl Iterator<Item = u32>)> {
+        self.edges.iter().filter_map(|edge| Some((edge.probe? as usize, self.path_to(edge.from))))
     }
 }
 

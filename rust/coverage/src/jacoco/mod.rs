@@ -1,5 +1,6 @@
 //! JaCoCo's view of the code: execution data, and the probe maps that give it meaning.
-//! Counts are exactly those of JaCoCo's `Analyzer`. A broken file is an error, never a panic.
+//! Counts are those of JaCoCo's `Analyzer`, plus the instructions that threw and the paths to them. A broken file is an
+//! error, never a panic.
 
 mod exec;
 mod input;
@@ -10,7 +11,8 @@ mod tests;
 
 use std::path::PathBuf;
 
-pub use exec::ExecData;
+pub(crate) use exec::THREW;
+pub use exec::{ExecData, Probes};
 pub use maps::{ClassMap, Copied, Counted, Edge, MethodMap, ProbeMaps};
 pub use merge::Run;
 

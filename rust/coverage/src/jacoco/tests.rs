@@ -22,6 +22,11 @@ fn exec_bytes(id: u8, probes: u8) -> Vec<u8> {
     [&b"\x01\xc0\xc0\x10\x07\x11\0\0\0\0\0\0\0"[..], &[id], b"\0\x03a/B\x02", &[probes]].concat()
 }
 
+/// With id 8, the instructions of `m` that threw.
+fn threw_bytes(id: u8, ordinals: u8) -> Vec<u8> {
+    [&b"\x01\xc0\xc0\x10\x07\x11\0\0\0\0\0\0\0"[..], &[id], b"\0\x09a/B.threw\x04", &[ordinals]].concat()
+}
+
 fn maps(bytes: &[u8]) -> Result<ProbeMaps, Error> {
     ProbeMaps::parse(Path::new("maps"), bytes)
 }
@@ -33,7 +38,7 @@ fn exec(bytes: &[u8]) -> Result<ExecData, Error> {
 fn covered(data: &[u8]) -> Vec<bool> {
     let (maps, data) = (maps(&maps_bytes()).unwrap(), exec(data).unwrap());
     let class = maps.get("a/B").unwrap();
-    let run = class.methods[0].run(data.probes(class).unwrap().unwrap_or_default());
+    let run = class.methods[0].run(data.probes(class).unwrap());
     class.methods[0].counted.iter().map(|counted| run.counted(counted)).collect()
 }
 
@@ -42,6 +47,19 @@ fn a_probe_proves_the_path_to_it_and_dumps_add_up() {
     assert_eq!(covered(&[]), [false; 4]);
     assert_eq!(covered(&exec_bytes(7, 0b10)), [true, true, false, true]);
     assert_eq!(covered(&[exec_bytes(7, 0b10), exec_bytes(7, 0b01)].concat()), [true; 4]);
+}
+
+#[test]
+fn an_instruction_that_threw_proves_the_branch_to_it_and_adds_to_a_run_without_such_records() {
+    assert_eq!(covered(&threw_bytes(8, 0b100)), [true, true, true, false]);
+    assert_eq!(covered(&[exec_bytes(7, 0b10), threw_bytes(8, 0b100)].concat()), [true; 4]);
+
+    let (maps, data) = (maps(&maps_bytes()).unwrap(), exec(&threw_bytes(8, 0b100)).unwrap());
+    let class = maps.get("a/B").unwrap();
+    let run = class.methods[0].run(data.probes(class).unwrap());
+    assert_eq!(Vec::from_iter(class.methods[0].counted[1].branches.iter().map(|it| run.branch(it))), [true, false]);
+    assert_eq!(Vec::from_iter(data.classes()), ["a/B"]);
+    assert!(exec(&threw_bytes(9, 1)).unwrap().probes(class).is_err());
 }
 
 #[test]
@@ -81,11 +99,11 @@ proptest! {
     #![proptest_config(ProptestConfig { cases: 4000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
 
     #[test]
-    fn altered_files_are_refused_or_merge_consistently(map in altered(maps_bytes()), data in altered(exec_bytes(7, 3))) {
+    fn altered_files_are_refused_or_merge_consistently(map in altered(maps_bytes()), data in altered([exec_bytes(7, 3), threw_bytes(8, 4)].concat())) {
         let data = exec(&data).unwrap_or_default();
         for class in maps(&map).unwrap_or_default().iter() {
             for method in &class.methods {
-                let run = method.run(data.probes(class).ok().flatten().unwrap_or(&[true, true]));
+                let run = method.run(data.probes(class).unwrap_or_default());
                 for (index, edge) in (0..).zip(&method.edges) {
                     prop_assert!(!run.edge(index) || run.instruction(edge.from));
                 }

@@ -14,7 +14,7 @@ use rustc_hash::FxHashMap;
 
 use crate::Error;
 use crate::counted::{copies_in, file_key};
-use crate::jacoco::{self, ClassMap, ProbeMaps};
+use crate::jacoco::{self, MethodMap, ProbeMaps, THREW};
 use estimate::Tally;
 pub use trace::NEXT_RUN;
 use trace::Trace;
@@ -85,37 +85,49 @@ impl Lines<'_> {
         Ok(tallies)
     }
 
-    /// The lines that each probe of the class proves.
+    /// The lines that each probe of a record proves.
     fn by_probe(&self, traced: &trace::Class) -> Vec<Vec<usize>> {
-        let class_named = |name: &str| self.program.class(self.program.sym(name));
-        match (self.maps.get(&traced.name).filter(|map| map.id == traced.id), class_named(&traced.name)) {
-            (Some(map), Some(class)) => self.of_class(class, map),
-            _ => Vec::new(),
-        }
-    }
-
-    fn of_class(&self, class: &Class, map: &ClassMap) -> Vec<Vec<usize>> {
-        let position = |file: &FileKey, line: u32| self.covered.binary_search(&(file, line)).ok();
-        let file = file_key(self.program, class);
-        let mut by_probe: Vec<Vec<usize>> = Vec::new();
+        let threw_in = traced.name.strip_suffix(THREW);
+        let name = threw_in.unwrap_or(&traced.name);
+        let (Some(map), Some(class)) = (self.maps.get(name), self.program.class(self.program.sym(name))) else {
+            return Vec::new();
+        };
+        let mut by_probe = Vec::new();
         for method in &map.methods {
-            let mut by_ordinal: FxHashMap<u32, Vec<usize>> = FxHashMap::default();
-            for counted in &method.counted {
-                if let Some(line) = counted.line.and_then(|line| position(&file, line)) {
-                    counted.ordinals.iter().for_each(|ordinal| by_ordinal.entry(*ordinal).or_default().push(line));
-                }
-            }
-            for (original, counted) in copies_in(self.program, method) {
-                let line = counted.line.and_then(|line| position(&file_key(self.program, original), line));
-                counted.ordinals.iter().for_each(|ordinal| by_ordinal.entry(*ordinal).or_default().extend(line));
-            }
-            for (probe, ordinals) in method.proofs().filter(|_| !by_ordinal.is_empty()) {
-                by_probe.resize(by_probe.len().max(probe + 1), Vec::new());
-                by_probe[probe].extend(ordinals.filter_map(|ordinal| by_ordinal.get(&ordinal)).flatten());
-                by_probe[probe].dedup();
+            if threw_in.is_none() && traced.id == map.id {
+                self.add_proofs(class, method, method.proofs(), &mut by_probe);
+            } else if threw_in.is_some() && traced.id == method.threw_id {
+                let proofs = method.ordinals().map(|at| (at as usize, method.path_to(at)));
+                self.add_proofs(class, method, proofs, &mut by_probe);
             }
         }
         by_probe
+    }
+
+    fn add_proofs(
+        &self,
+        class: &Class,
+        method: &MethodMap,
+        proofs: impl Iterator<Item = (usize, impl Iterator<Item = u32>)>,
+        by_probe: &mut Vec<Vec<usize>>,
+    ) {
+        let position = |file: &FileKey, line: u32| self.covered.binary_search(&(file, line)).ok();
+        let file = file_key(self.program, class);
+        let mut by_ordinal: FxHashMap<u32, Vec<usize>> = FxHashMap::default();
+        for counted in &method.counted {
+            if let Some(line) = counted.line.and_then(|line| position(&file, line)) {
+                counted.ordinals.iter().for_each(|ordinal| by_ordinal.entry(*ordinal).or_default().push(line));
+            }
+        }
+        for (original, counted) in copies_in(self.program, method) {
+            let line = counted.line.and_then(|line| position(&file_key(self.program, original), line));
+            counted.ordinals.iter().for_each(|ordinal| by_ordinal.entry(*ordinal).or_default().extend(line));
+        }
+        for (probe, ordinals) in proofs.filter(|_| !by_ordinal.is_empty()) {
+            by_probe.resize(by_probe.len().max(probe + 1), Vec::new());
+            by_probe[probe].extend(ordinals.filter_map(|ordinal| by_ordinal.get(&ordinal)).flatten());
+            by_probe[probe].dedup();
+        }
     }
 
     fn by_file(&self, mut positions: Vec<usize>) -> BTreeMap<FileKey, Vec<u32>> {

@@ -35,6 +35,15 @@ fn exceptions_decide_handlers_and_what_can_only_fail() {
 }
 
 #[test]
+fn an_instruction_that_always_threw_has_run() {
+    check("Thrown.java");
+    for property in ["inBranch", "inElse", "inCase"] {
+        assert_eq!(PROJECT.score(property, Way::FINEST).branches.covered, 1, "{property}");
+    }
+    assert_eq!(gaps("inBranch"), ["n >= 0 was never true"]);
+}
+
+#[test]
 fn the_jdk_and_libraries_call_back() {
     check("Item.java");
     check("Stack.java");
@@ -114,7 +123,7 @@ fn a_sentence_reads_as_the_source_does() {
     let reasons = given.files.values().flat_map(|lines| lines.values()).flat_map(|line| &line.reason);
     assert_eq!(Vec::from_iter(reasons), [r#"separator == null is never true: separator is "\u2028""#]);
     assert_eq!(gaps("unasserted"), ["assertions were never enabled"]);
-    assert_eq!(gaps("throwsAtOnce"), ["the lambda at line 31 was never called, or always threw"]);
+    assert_eq!(gaps("throwsAtOnce"), [""; 0]);
 }
 
 #[test]

@@ -105,6 +105,8 @@ impl Launch {
 
     pub(crate) fn command(&self, plan: &Path, output: &Path) -> Command {
         let mut command = Command { output: output.to_owned(), ..self.template.clone() };
+        // Our probes and handlers can take a method past the length up to which the JVM compiles.
+        command.arguments.insert(1, "-XX:-DontCompileHugeMethods".to_owned());
         command.arguments.push(text(plan));
         command
     }

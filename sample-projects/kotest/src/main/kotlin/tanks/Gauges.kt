@@ -29,7 +29,7 @@ fun reading(gauge: Any): Int {
     return gauge as Int
 }
 
-fun refuse(litres: Int): Nothing = overflow(litres) // @ refuses=out
+fun refuse(litres: Int): Nothing = overflow(litres) // @ refuses=covered
 
 fun overflow(litres: Int): Nothing = throw IllegalStateException("$litres")
 

@@ -4,12 +4,14 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jacoco.core.analysis.Analyzer;
 import org.jacoco.core.analysis.CoverageBuilder;
+import org.jacoco.core.data.ExecutionData;
 import org.jacoco.core.tools.ExecFileLoader;
 import org.jacoco.report.DirectorySourceFileLocator;
 import org.jacoco.report.FileMultiReportOutput;
@@ -58,8 +60,10 @@ public final class JacocoReport {
                 new HTMLFormatter().createVisitor(folder),
                 new XMLFormatter().createVisitor(folder.createFile("jacoco.xml")),
                 new CSVFormatter().createVisitor(folder.createFile("jacoco.csv"))));
-    report.visitInfo(
-        data.getSessionInfoStore().getInfos(), data.getExecutionDataStore().getContents());
+    // PropCov's records of what threw are no classes.
+    Collection<ExecutionData> classes = data.getExecutionDataStore().getContents();
+    classes.removeIf(record -> record.getName().endsWith(".threw"));
+    report.visitInfo(data.getSessionInfoStore().getInfos(), classes);
     report.visitBundle(coverage.getBundle(name), locator);
     report.visitEnd();
   }

@@ -16,6 +16,11 @@ public abstract class MethodRewriter {
   protected abstract MethodVisitor rewrite(Declaration method);
 
   public final byte[] applyTo(byte[] bytes) {
+    return applyTo(bytes, 0);
+  }
+
+  /** With options of {@link ClassReader#accept}. */
+  public final byte[] applyTo(byte[] bytes, int options) {
     ClassReader reader = new ClassReader(bytes);
     // Given the reader, the writer copies the methods that are left alone without parsing them.
     ClassWriter writer = new ClassWriter(reader, 0);
@@ -34,7 +39,7 @@ public abstract class MethodRewriter {
                     writer, hasFrames, access, name, descriptor, signature, exceptions));
           }
         };
-    reader.accept(visitor, 0);
+    reader.accept(visitor, options);
     return writer.toByteArray();
   }
 

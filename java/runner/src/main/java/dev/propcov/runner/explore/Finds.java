@@ -72,7 +72,7 @@ final class Finds {
   /** Rises with each find that is new, or of a better sort. */
   int version;
 
-  Finds(SearchPlan plan, Task task, BitSet ranAnyway, Journal journal) {
+  Finds(SearchPlan plan, Task task, Journal journal) {
     this.plan = plan;
     this.journal = journal;
     ranks = new int[plan.marks];
@@ -81,9 +81,8 @@ final class Finds {
     }
     task.live.forEach(mark -> ranks[mark] = 0);
     for (int goal : task.goals) {
-      ranks[goal] = ranAnyway.get(goal) ? 0 : ++open;
+      ranks[goal] = ++open;
     }
-    ranAnyway.stream().forEach(mark -> ranks[mark] = 0);
   }
 
   /** Takes in the try that has just ended. */

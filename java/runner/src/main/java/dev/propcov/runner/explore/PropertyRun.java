@@ -11,7 +11,6 @@ import dev.propcov.runner.explore.watch.Site;
 import dev.propcov.runner.explore.watch.Watch;
 import dev.propcov.runner.text.Texts;
 import java.io.IOException;
-import java.util.BitSet;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.TimeUnit;
@@ -45,9 +44,6 @@ final class PropertyRun {
   private final Subject subject;
   private final Shape parameters;
   private final Budget budget;
-
-  /** The marks that the framework's own tries ran. No input is needed to get there. */
-  private final BitSet ranAnyway = new BitSet();
 
   private int taken;
   private long firstTryEnd;
@@ -104,15 +100,12 @@ final class PropertyRun {
     Watch.reset(null);
     long before = System.nanoTime();
     isInTry = true;
-    boolean counts = subject.run(arguments.toArray()).counts();
+    subject.run(arguments.toArray());
     isInTry = false;
     long nanos = System.nanoTime() - before;
     // The first try also loads the classes, so it says little unless it is very slow.
     if (taken > 1 || nanos > Math.max(budget.nanos, SLOW_NANOS)) {
       slowestTry = Math.max(slowestTry, nanos);
-    }
-    if (counts) {
-      Watch.forEachHit(ranAnyway::set);
     }
   }
 
@@ -157,7 +150,7 @@ final class PropertyRun {
     try (Tries tries =
         new Tries(subject, space, new Specials(parameters, isPlain), tryLimit, journal)) {
       if (task.replays.isEmpty()) {
-        Finds finds = new Finds(plan, task, ranAnyway, journal);
+        Finds finds = new Finds(plan, task, journal);
         new Search(task, space, random, tries, finds, budget, journal).run();
       } else {
         new Replay(plan, parameters, subject, tries, journal).run(task.replays, task.budgetNanos);
@@ -177,7 +170,6 @@ final class PropertyRun {
         .add("tries", taken)
         .add("complete", sawAllTries)
         .add("parameters", parameters.toJson())
-        .add("sites", sites)
-        .add("ranAnyway", Json.array(ranAnyway.stream().toArray()));
+        .add("sites", sites);
   }
 }

@@ -45,6 +45,13 @@ public final class Hits {
     }
   }
 
+  void add(ProbedClass probed, int probe, @Nullable Trace trace) {
+    set(own(probed), probe);
+    if (trace != null) {
+      trace.bitsOf(probed)[probe / 8] |= (byte) (1 << (probe % 8));
+    }
+  }
+
   void addAll(Hits other) {
     for (Map.Entry<ProbedClass, boolean[]> entry : other.classes.entrySet()) {
       boolean[] own = own(entry.getKey());

@@ -88,9 +88,19 @@ public final class Jacoco implements ClassFileTransformer {
     }
     try {
       long id = (Long) classId.invoke(null, (Object) original);
-      return probes.add(id, name, probed, Recorder.isVisibleTo(loader));
+      boolean seesRunner = Recorder.isVisibleTo(loader);
+      return probes.add(
+          id, name, seesRunner ? withThrows(id, name, original, probed) : probed, seesRunner);
     } catch (ReflectiveOperationException e) {
       throw foreign(e);
+    }
+  }
+
+  private static byte[] withThrows(long id, String name, byte[] original, byte[] probed) {
+    try {
+      return Throws.weave(id, name, original, probed);
+    } catch (IndexOutOfBoundsException tooLarge) {
+      return probed;
     }
   }
 

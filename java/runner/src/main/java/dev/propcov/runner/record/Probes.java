@@ -100,6 +100,7 @@ public final class Probes {
         hits.takeFrom(probed, trace);
       }
     }
+    Throws.drainInto(hits, trace);
   }
 
   private @Nullable ProbedClass probed(Loaded loaded, int count) {
