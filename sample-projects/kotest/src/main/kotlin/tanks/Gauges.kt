@@ -39,3 +39,7 @@ private val steps = listOf<(Int) -> Int>(
 )
 
 fun stepped(litres: Int) = steps[litres / 100](litres) // @ steps=gap
+
+fun filled(litres: Int) = litres + 1 // @ fills=covered drains=out leaks=out
+
+fun drained(litres: Int) = litres - 1 // @ drains=covered fills=out leaks=out

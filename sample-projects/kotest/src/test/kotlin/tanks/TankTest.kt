@@ -1,16 +1,19 @@
 package tanks
 
+import io.kotest.core.annotation.Parallel
 import io.kotest.core.spec.IsolationMode
 import io.kotest.core.spec.style.AnnotationSpec
 import io.kotest.core.spec.style.DescribeSpec
 import io.kotest.core.spec.style.FunSpec
 import io.kotest.core.spec.style.funSpec
+import io.kotest.engine.concurrency.TestExecutionMode
 import io.kotest.matchers.shouldBe
 import io.kotest.property.Arb
 import io.kotest.property.arbitrary.int
 import io.kotest.property.checkAll
 import io.kotest.property.forAll
 import io.kotest.property.forNone
+import kotlinx.coroutines.delay
 
 private val small = Arb.int(0..20)
 
@@ -45,6 +48,19 @@ class TankTest : FunSpec({
         test("halvesBy$step") { forAll(20, small) { halved(it * step) >= 0 } }
     }
     include(halving)
+})
+
+// These ask to run at the same time, and each must still get its own tries and lines.
+@Parallel
+class PumpTest : FunSpec({
+    testExecutionMode = TestExecutionMode.Concurrent
+    test("fills") { forAll(20, small) { delay(1); filled(it) > it } }
+    test("drains") { forAll(20, small) { delay(1); drained(it) < it } }
+})
+
+@Parallel
+class ValveTest : FunSpec({
+    test("leaks") { forAll(20, small) { delay(1); halved(it) <= it } }
 })
 
 class HalfTest : AnnotationSpec() {

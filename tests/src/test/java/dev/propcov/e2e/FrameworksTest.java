@@ -47,6 +47,9 @@ class FrameworksTest {
     assertEquals("the lambda at line 38 was never called", gap.getString("outcome"));
     assertEquals(20, report.property("never").getInt("tries"));
     assertEquals(0, report.property("never").getInt("shrinking"));
-    assertEquals(20, report.properties.size());
+    for (String concurrent : new String[] {"fills", "drains", "leaks"}) {
+      assertEquals(20, report.property(concurrent).getInt("tries"), concurrent);
+    }
+    assertEquals(23, report.properties.size());
   }
 }

@@ -16,10 +16,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * Runs single tests of Kotest's specs. The JUnit Platform starts a spec as a whole, so hooks in
  * Kotest pass over its other tests, and tell where a planned one starts and ends.
+ *
+ * <p>Coverage is credited by time, so specs and tests take turns, whatever concurrency they ask
+ * for.
  */
 public final class Kotest extends Platform {
   private static final String EXECUTOR = "io/kotest/engine/test/TestCaseExecutor";
   private static final String LISTENER = "io/kotest/runner/junit/platform/JUnitTestEngineListener";
+  private static final String SEMAPHORES = "kotlinx/coroutines/sync/SemaphoreKt";
 
   private static final List<Planned> PLANNED = new ArrayList<>();
   private static final Set<Planned> SETTLED = new HashSet<>();
@@ -37,7 +41,23 @@ public final class Kotest extends Platform {
         Patch.atEntry(EXECUTOR, "execute", Kotest.class, "passOver"),
         Patch.atEntry(LISTENER, "testStarted", Kotest.class, "started"),
         Patch.atEntry(LISTENER, "testFinished", Kotest.class, "finished"),
-        Patch.atEntry(LISTENER, "testIgnored", Kotest.class, "ignored"));
+        Patch.atEntry(LISTENER, "testIgnored", Kotest.class, "ignored"),
+        inTurns("io/kotest/engine/TestSuiteScheduler*"),
+        inTurns("io/kotest/engine/spec/execution/*"),
+        // Those of Kotest 5.
+        inTurns("io/kotest/engine/ConcurrentTestSuiteScheduler*"),
+        inTurns("io/kotest/engine/test/scheduler/ConcurrentTestScheduler*"));
+  }
+
+  /** Each of Kotest's schedulers limits what runs at once by a semaphore. */
+  private static Patch inTurns(String schedulers) {
+    return Patch.ofObject(schedulers, SEMAPHORES, "Semaphore$default", Kotest.class, "onePermit");
+  }
+
+  public static Object onePermit(Object semaphore) throws ReflectiveOperationException {
+    return Class.forName(SEMAPHORES.replace('/', '.'), true, semaphore.getClass().getClassLoader())
+        .getMethod("Semaphore", int.class, int.class)
+        .invoke(null, 1, 0);
   }
 
   @Override

@@ -9,7 +9,8 @@ import org.objectweb.asm.Type;
 
 /**
  * A change inside one class of a framework, for where it has no setting. Class names have slashes,
- * and a hook is a public static method of ours.
+ * and a hook is a public static method of ours. A name that ends in {@code *} stands for all that
+ * start so.
  */
 public final class Patch {
   /** Writes what takes the place of a call. */
@@ -19,7 +20,7 @@ public final class Patch {
 
   private static final String OBJECT = "Ljava/lang/Object;";
 
-  final String inClass;
+  private final String inClass;
   private final UnaryOperator<MethodVisitor> change;
   private final @Nullable String synchronizes;
   private @Nullable String onlyIn;
@@ -144,6 +145,12 @@ public final class Patch {
             }
           }
         };
+  }
+
+  boolean isIn(String className) {
+    return inClass.endsWith("*")
+        ? className.regionMatches(0, inClass, 0, inClass.length() - 1)
+        : className.equals(inClass);
   }
 
   int applyTo(int access, String method) {

@@ -26,8 +26,8 @@ public final class Weaver implements ClassFileTransformer {
   private final Set<String> bodies = new HashSet<>();
   private final List<Patch> patches;
 
-  /** Classes with a body or a patch, wherever they come from. */
-  private final Set<String> named = new HashSet<>();
+  /** Classes with a body, wherever they come from. */
+  private final Set<String> owners = new HashSet<>();
 
   private final Consumer<String> warnings;
 
@@ -44,10 +44,7 @@ public final class Weaver implements ClassFileTransformer {
     project = Locations.of(projectRoots);
     for (Body body : bodies) {
       this.bodies.add(body.key());
-      named.add(body.owner);
-    }
-    for (Patch patch : patches) {
-      named.add(patch.inClass);
+      owners.add(body.owner);
     }
   }
 
@@ -59,7 +56,11 @@ public final class Weaver implements ClassFileTransformer {
       @Nullable ProtectionDomain domain,
       byte[] original) {
     boolean inProject = project.hold(domain);
-    if (!inProject && !named.contains(name)) {
+    boolean isNamed = owners.contains(name);
+    for (Patch patch : patches) {
+      isNamed |= patch.isIn(name);
+    }
+    if (!inProject && !isNamed) {
       return null;
     }
     byte[] bytes = original;
@@ -71,8 +72,7 @@ public final class Weaver implements ClassFileTransformer {
     }
     try {
       // Most classes have nothing to weave, and a search of their bytes costs far less than a copy.
-      boolean mayChange =
-          named.contains(name) || new String(original, ISO_8859_1).contains("<clinit>");
+      boolean mayChange = isNamed || new String(original, ISO_8859_1).contains("<clinit>");
       return mayChange && Recorder.isVisibleTo(loader) ? weave(name, bytes, inProject) : bytes;
     } catch (RuntimeException e) {
       warn("may be credited to the wrong phase, because it cannot be changed", name, e);
@@ -93,7 +93,7 @@ public final class Weaver implements ClassFileTransformer {
       protected MethodVisitor rewrite(Declaration method) {
         int access = method.access;
         for (Patch patch : patches) {
-          access = patch.inClass.equals(owner) ? patch.applyTo(access, method.name) : access;
+          access = patch.isIn(owner) ? patch.applyTo(access, method.name) : access;
         }
         MethodVisitor code = method.writeAs(access, method.name);
         String key = Body.key(owner, method.name, method.descriptor);
@@ -103,10 +103,7 @@ public final class Weaver implements ClassFileTransformer {
           code = new Bracket.OfBody(code, method.hasFrames, key, access, method.descriptor);
         }
         for (Patch patch : patches) {
-          code =
-              patch.inClass.equals(owner)
-                  ? patch.applyTo(code, method.name, method.descriptor)
-                  : code;
+          code = patch.isIn(owner) ? patch.applyTo(code, method.name, method.descriptor) : code;
         }
         return code;
       }
