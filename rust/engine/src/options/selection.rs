@@ -31,15 +31,12 @@ impl Glob {
         let simple = simple_name(&property.class);
         let classes = [&property.class, simple, simple.rsplit('$').next().unwrap_or(simple)];
         let Property { method, descriptor, .. } = property;
-        let as_spec = property.is_part_of_spec().then_some(("<init>", "()V"));
-        [(&**method, &**descriptor)].into_iter().chain(as_spec).any(|(method, descriptor)| {
-            if self.text.contains('#') {
-                let names = |suffix| classes.iter().any(|class| matches(&format!("{class}#{method}{suffix}")));
-                names("") || (self.text.contains('(') && names(descriptor))
-            } else {
-                matches(method) || classes.into_iter().any(matches)
-            }
-        })
+        if self.text.contains('#') {
+            let names = |suffix| classes.iter().any(|class| matches(&format!("{class}#{method}{suffix}")));
+            names("") || (self.text.contains('(') && names(descriptor))
+        } else {
+            matches(method) || classes.into_iter().any(matches)
+        }
     }
 }
 
@@ -101,11 +98,11 @@ mod tests {
     }
 
     #[test]
-    fn a_test_of_a_spec_answers_to_the_name_of_the_whole_spec_too() {
+    fn a_test_of_a_spec_answers_to_its_own_name_and_to_the_specs() {
         let test = Property { runner: Some("kotest".into()), ..property("a.TankTest#costs -- rise (slowly)") };
         let selects = |text| Selection::parse(text).unwrap().selects(&test);
-        assert!(["TankTest#<init>", "a.TankTest#<init>()V", "#costs -- rise (slowly)"].into_iter().all(selects));
-        assert!(!selects("!TankTest#<init>") && !selects("Other#<init>"));
+        assert!(["TankTest", "a.TankTest#*", "#costs -- rise (slowly)"].into_iter().all(selects));
+        assert!(!selects("!TankTest") && !selects("TankTest#<init>"));
     }
 
     #[test]
