@@ -79,7 +79,7 @@ impl<'a> ReportFolder<'a> {
 
     /// The results that the folder's pages show. `None` if it has no pages, or they cannot be made again.
     pub(crate) fn results(&self) -> Option<Vec<Stored>> {
-        Stored::published_in(self.path).filter(|_| self.path.join("index.html").exists())
+        Stored::published_in(self.path).ok().filter(|it| !it.is_empty() && self.path.join("index.html").exists())
     }
 
     /// The lines to which the folder's gaps are narrowed.

@@ -60,6 +60,9 @@ pub struct PropertyResult {
     /// Only the baseline's gate counts these lines.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub regained: Option<Regained>,
+    /// A checksum of the text of `Coverage::test_code`. `None` if it is not known.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub test_sum: Option<String>,
 }
 
 /// The code that results refer to, held once for all properties.

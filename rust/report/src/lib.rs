@@ -22,6 +22,7 @@ use std::time::Instant;
 use propcov_model::Report;
 use rayon::prelude::*;
 
+pub use check_words::{help as check_help, involved};
 pub use console::{Console, LogLine, caveat, summary};
 pub use finding_words::problems;
 pub use names::java_method;

@@ -39,11 +39,13 @@ fn failed(changed_test: Value) -> Value {
 #[test]
 fn the_summary_and_the_overview_give_the_verdict_and_both_directions() {
     let markdown = written(failed(Value::Null), 0, Format::Markdown, "summary.md");
-    let expected = "### The check failed\n\nIt judged 1 property. Against the baseline b.json: 1 worse, 1 better, 0 lost.\n\n\
+    let expected = "### The check failed\n\nIt judged 1 property. Against the baseline b.json: 1 worse, 0 new and uncovered, 1 better, 0 lost.\n\n\
                     **Why it failed**\n\n- `T#p` misses `<b>`<br>`Hex.java:1` `if (a < b)`\n\n**Better**\n\n- Q reaches more\n";
     assert!(markdown.contains(expected), "{markdown}");
     let page = written(failed(Value::Null), 0, Format::Html, "index.html");
-    for text in ["<h2>The check failed</h2>", "1 worse, 1 better", "Hex.java:1</a>", "Q reaches more"] {
+    for text in
+        ["<h2>The check failed</h2>", "1 worse, 0 new and uncovered, 1 better", "Hex.java:1</a>", "Q reaches more"]
+    {
         assert!(page.contains(text) && !page.contains("misses <b>"), "{text} in {page}");
     }
     for (check, verdict) in [(json!({ "judged": 1 }), "check passed"), (json!({}), "check measured nothing")] {

@@ -7,7 +7,7 @@ mod repository;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use propcov_model::{Code, Counter, Coverage, Gap, Report, State};
+use propcov_model::{Code, Coverage, Gap, Report};
 pub(crate) use repository::Repository;
 use serde::{Deserialize, Serialize};
 
@@ -33,7 +33,7 @@ impl Changes {
         paths.any(|path| self.0.get(path).is_some_and(|ranges| !ranges.is_empty()))
     }
 
-    fn contains(&self, code: &Code, file: &str, line: u32) -> bool {
+    pub(crate) fn contains(&self, code: &Code, file: &str, line: u32) -> bool {
         let ranges = code.files.get(file).and_then(|source| self.0.get(source.path.as_ref()?));
         ranges.is_some_and(|ranges| ranges.iter().any(|range| range.contains(&line)))
     }
@@ -51,19 +51,6 @@ impl Changes {
             }
             result.coverage.gaps.retain(is_kept);
         }
-    }
-
-    /// The changed lines among those that count.
-    pub(crate) fn lines(&self, code: &Code, coverage: &Coverage) -> Counter {
-        let mut counter = Counter::default();
-        for (file, lines) in &coverage.files {
-            for (number, line) in lines {
-                if matches!(line.state, State::Covered | State::Missed) && self.contains(code, file, *number) {
-                    counter.count(line.state == State::Covered);
-                }
-            }
-        }
-        counter
     }
 }
 

@@ -5,24 +5,9 @@ use super::conclude::conclude;
 use super::run::{Due, Run};
 use super::{judge, mutate, report};
 use crate::error::Result;
-use crate::measure::mutation;
 use crate::verdict::Outcome;
 
-/// Takes a result that is up to date, and leaves in it what another goal has added.
-pub(super) fn check(run: &Run, due: Due) -> Result<Outcome> {
-    let results = run.results(due, |mut measurement, options| {
-        let needs_mutants = options.max_pseudo_tested.is_some();
-        match measurement.up_to_date(|result| result.mutation.is_some() || !needs_mutants) {
-            Some(earlier) => Ok(earlier),
-            None if needs_mutants => measurement.run_and(mutation::mutate),
-            None => measurement.run(),
-        }
-    })?;
-    conclude(run, &results, judge::by_gates)
-}
-
-/// Stands in for the build's own run of the properties, so it measures as `report` does.
-pub(super) fn test(run: &Run, due: Due) -> Result<Outcome> {
+pub(super) fn execute(run: &Run, due: Due) -> Result<Outcome> {
     let results = run.results(due, |measurement, options| match options.max_pseudo_tested {
         Some(_) => mutate::measure(measurement),
         None => report::measure(measurement),

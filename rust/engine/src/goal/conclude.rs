@@ -63,7 +63,7 @@ fn publish(run: &Run, own: &[&Stored], folder: &Path) -> Result<Report> {
     let table = (!rows.is_empty()).then(|| Table::new(&rows));
     report.matrix = table.as_ref().map(Table::by_line);
     run.pool.install(|| lock.write(&report, changes.as_ref(), &all, table.as_ref(), &run.options.formats))?;
-    gates::update_baseline(run, &all, &scope, &report)?;
+    gates::update_baseline(run, &scope, &report)?;
     drop(lock);
     if others.is_empty() {
         return Ok(report);

@@ -70,13 +70,19 @@ pub(super) fn assess(
 pub(super) fn without(mut check: Check, others: &[Stored]) -> Check {
     let modules: BTreeSet<&String> = others.iter().map(|part| &part.module).collect();
     check.remarks.retain(|remark| {
-        remark.kind != RemarkKind::PseudoTested && remark.module.as_ref().is_none_or(|it| !modules.contains(it))
+        let mut about = remark.module.iter().chain(remark.properties.iter().map(|it| &it.module));
+        match remark.kind {
+            RemarkKind::PseudoTested => false,
+            // Until now, this module's properties may have excused it.
+            RemarkKind::Uncovered => true,
+            _ => remark.module.is_none() || about.any(|module| !modules.contains(module)),
+        }
     });
     check
 }
 
 /// The report folder must be locked. The file is read afresh, since a module alongside may have written it.
-pub(super) fn update_baseline(run: &Run, parts: &[&Stored], scope: &Scope, report: &Report) -> Result<()> {
+pub(super) fn update_baseline(run: &Run, scope: &Scope, report: &Report) -> Result<()> {
     let is_due = run.options.update_baseline && run.baseline.is_some();
     let Some(path) = run.options.baseline_path().filter(|_| is_due) else { return Ok(()) };
     if report.properties.iter().any(is_unsuccessful) {
@@ -85,7 +91,7 @@ pub(super) fn update_baseline(run: &Run, parts: &[&Stored], scope: &Scope, repor
     }
     let file = run.request.root.join(path);
     let old = Baseline::read_to_update(&file)?;
-    let new = old.updated(&Vec::from_iter(parts.iter().map(|part| &part.report)), scope);
+    let new = old.updated(report, scope);
     if new == old && file.exists() {
         run.host.log(Level::Info, &format!("The baseline {} needs no change", path.display()));
     } else if new == old {

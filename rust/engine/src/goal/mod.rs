@@ -38,8 +38,7 @@ pub fn execute(request: &Request, host: &dyn Host) -> Result<Outcome, Error> {
         };
         match (request.goal, &request.report_folder) {
             (Goal::Report, _) | (Goal::Suggest, None) => report::execute(&run, due),
-            (Goal::Check, _) if !request.out_of_date => check::check(&run, due),
-            (Goal::Check | Goal::Test, _) | (Goal::Merge, None) => check::test(&run, due),
+            (Goal::Check | Goal::Test, _) | (Goal::Merge, None) => check::execute(&run, due),
             (Goal::Mutate, _) => mutate::execute(&run, due),
             (Goal::Explore, _) => explore::execute(&run, due),
             (Goal::Matrix, _) => matrix::execute(&run, due),

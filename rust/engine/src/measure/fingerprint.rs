@@ -9,7 +9,8 @@ use std::io::BufReader;
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 use crc::{CRC_32_ISO_HDLC, Crc, Table};
-use propcov_syntax::Pattern;
+use propcov_model::PropertyResult;
+use propcov_syntax::{Kind, Pattern, tokens};
 
 use crate::disk::folders::files;
 use crate::disk::{CRC, checksum};
@@ -91,6 +92,39 @@ pub(crate) fn of_result(stored: &Stored, unused: &[Setup], module: &Module, opti
     let sources: Vec<_> = module.source_roots.iter().map(|root| (root, in_folder(&root.path))).collect();
     let other_tests: Vec<_> = unused.iter().flat_map(|setup| &setup.scanned).map(|it| in_folder(it)).collect();
     sum_of((&stored.classes, &stored.surroundings, options, sources, other_tests))
+}
+
+/// Gives each result its `test_sum`, which is the same on every machine. Layout and comments do not change it.
+pub(super) fn sum_test_code(root: &Path, results: &mut [PropertyResult]) {
+    let paths = BTreeSet::from_iter(results.iter().flat_map(|result| result.coverage.test_code.keys().cloned()));
+    let read = |path: String| {
+        let bytes = std::fs::read(root.join(&path)).unwrap_or_default();
+        (path, code_by_line(&encoding_rs::UTF_8.decode(&bytes).0.replace("\r\n", "\n").replace('\r', "\n")))
+    };
+    let files = BTreeMap::from_iter(map_all(Vec::from_iter(paths), read));
+    for result in results.iter_mut().filter(|result| !result.coverage.test_code.is_empty()) {
+        let mut members = BTreeSet::new();
+        for (path, spans) in &result.coverage.test_code {
+            for &(first, last) in spans {
+                let lines = files[path].iter().take(last as usize).skip(first.saturating_sub(1) as usize);
+                members.insert(String::from_iter(lines.map(String::as_str)));
+            }
+        }
+        result.test_sum = Some(format!("{:08x}", checksum(String::from_iter(members).as_bytes()) >> 32));
+    }
+}
+
+/// Each line without its spaces and comments.
+fn code_by_line(text: &str) -> Vec<String> {
+    let (mut lines, mut line) = (Vec::new(), String::new());
+    for token in tokens(text) {
+        if matches!(token.kind, Kind::Quoted | Kind::Word | Kind::Sign) {
+            line += token.text;
+        }
+        lines.extend(token.text.matches('\n').map(|_| std::mem::take(&mut line)));
+    }
+    lines.push(line);
+    lines
 }
 
 fn sum_of(value: impl Debug) -> String {

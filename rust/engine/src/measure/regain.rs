@@ -11,7 +11,7 @@ use crate::disk::folders;
 use crate::error::{Error, Result};
 use crate::names::short_name;
 use crate::pool::map_all;
-use crate::verdict::{Baseline, Entry, Listing, Scope};
+use crate::verdict::{Baseline, Entry, Listing, Past, Scope};
 
 /// How many properties run alone before it is seen whether that can still save the check.
 const BATCH: usize = 8;
@@ -19,23 +19,24 @@ const BATCH: usize = 8;
 /// A property's position in the report, and its entry.
 type Fallen<'b> = (usize, &'b Entry);
 
-/// The properties of one module's report that miss more than the baseline does.
+/// The properties of one module's report that miss lines which they covered in the baseline.
 pub(super) fn fallen<'b>(baseline: &'b Baseline, report: &Report) -> Vec<Fallen<'b>> {
     let modules = report.properties.iter().map(|result| result.module.clone()).collect();
     let pairing = baseline.pair(&Vec::from_iter(&report.properties), &Scope { modules, ..Scope::default() });
     let paired = pairing.entries.into_iter().enumerate().filter_map(|(index, it)| Some((index, it?.1)));
-    still_fallen(paired.collect(), report)
+    still_fallen(baseline, paired.collect(), report)
 }
 
-fn still_fallen<'b>(mut fallen: Vec<Fallen<'b>>, report: &Report) -> Vec<Fallen<'b>> {
-    let listing = Listing::new(report);
-    fallen.retain(|(index, entry)| entry.difference(&report.properties[*index], &listing).is_worse);
+fn still_fallen<'b>(baseline: &Baseline, mut fallen: Vec<Fallen<'b>>, report: &Report) -> Vec<Fallen<'b>> {
+    let listing = Listing::new(&report.code);
+    let past = Past::new(baseline, &listing, None);
+    fallen.retain(|(index, entry)| past.loss(&report.properties[*index], entry).is_shortfall());
     fallen
 }
 
 pub(super) fn regain(scored: &Scored, baseline: &Baseline, report: &mut Report) -> Result<()> {
     let at_first = fallen(baseline, report);
-    let mut again = Again { scored, rounds: 0 };
+    let mut again = Again { scored, baseline, rounds: 0 };
     let left = again.with_each_seed(at_first.clone(), None, report)?;
     let has_company = |(index, _): &Fallen| {
         let isolation = strategy(scored.context, &scored.setups[scored.ran_in[*index]]).isolation;
@@ -57,6 +58,7 @@ pub(super) fn regain(scored: &Scored, baseline: &Baseline, report: &mut Report) 
 
 struct Again<'s, 'a, 'p> {
     scored: &'s Scored<'a, 'p>,
+    baseline: &'s Baseline,
     rounds: usize,
 }
 
@@ -85,7 +87,7 @@ impl Again<'_, '_, '_> {
                     self.credit(&mut report.properties[*index], &result);
                 }
             }
-            fallen = still_fallen(fallen, report);
+            fallen = still_fallen(self.baseline, fallen, report);
         }
         Ok(fallen)
     }

@@ -15,6 +15,7 @@ use propcov_model::{Origin, Phase, Property, PropertyResult, Report};
 use propcov_run::{Level, Ran};
 
 use super::context::Context;
+use super::fingerprint::sum_test_code;
 use crate::disk::folders;
 use crate::error::{Error, Result};
 use crate::pool::map_all;
@@ -121,7 +122,8 @@ pub(crate) fn score<'p>(
     };
     let scored: std::result::Result<(Vec<_>, Vec<_>), propcov_coverage::Error> =
         map_all(runs.iter().zip(predictions).collect(), score).into_iter().collect();
-    let (properties, footprints) = scored.map_err(Error::broken)?;
+    let (mut properties, footprints) = scored.map_err(Error::broken)?;
+    sum_test_code(context.root, &mut properties);
     let code = scorer.code(maps, &properties).map_err(Error::broken)?;
     let name = context.module.name.clone();
     Ok((Report { name, properties, code, warnings: scorer.warnings(), ..Report::default() }, footprints))

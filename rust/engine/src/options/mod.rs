@@ -63,6 +63,7 @@ pub(crate) struct Options {
     pub baseline: Option<PathBuf>,
     pub update_baseline: bool,
     pub strict: bool,
+    pub fail_on_unreached: bool,
     pub since: Option<String>,
     pub cont_cov: bool,
     pub suggest: propcov_suggest::Settings,

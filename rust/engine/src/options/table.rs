@@ -30,6 +30,7 @@ pub(crate) const NOT_MEASURING: &[&str] = &[
     "maxPseudoTested",
     "baseline",
     "strict",
+    "failOnUnreached",
     "since",
     "contCov",
     "target",
@@ -275,8 +276,8 @@ pub const OPTIONS: &[Declaration] = &[
     Declaration {
         name: "baseline",
         default: "",
-        about: "A baseline file, or an earlier report. The check replays its seeds, and fails if a property newly misses \
-                a line.",
+        about: "A baseline file, or an earlier report. The check replays its seeds, and fails if a property loses a \
+                line or none covers a new one.",
         set: |options, text| any(text).map(|value| options.baseline = Some(value)),
     },
     Declaration {
@@ -290,6 +291,12 @@ pub const OPTIONS: &[Declaration] = &[
         default: "false",
         about: "Fails the check if a property of the baseline is deleted, disabled or not run, or if nothing is measured.",
         set: |options, text| switch(text).map(|value| options.strict = value),
+    },
+    Declaration {
+        name: "failOnUnreached",
+        default: "false",
+        about: "Fails the check if no property can reach some new or changed code. It needs `baseline` or `since`.",
+        set: |options, text| switch(text).map(|value| options.fail_on_unreached = value),
     },
     Declaration {
         name: "since",

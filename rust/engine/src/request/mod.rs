@@ -42,9 +42,9 @@ pub struct Request {
     /// Whether the project has modules that this build leaves out, as with Maven's `-pl`.
     #[serde(default)]
     pub(crate) partial: bool,
-    /// Whether the build has itself found the stored results out of date, so that `check` must not reuse them.
-    #[serde(default)]
-    pub(crate) out_of_date: bool,
+    /// A host may send it, and it changes nothing: only the option `incremental` lets a run reuse a result.
+    #[serde(default, rename = "outOfDate")]
+    _out_of_date: bool,
     /// Whether the host takes the order `listProblem`, and so shows findings in an IDE.
     #[serde(default)]
     pub(crate) lists_problems: bool,
@@ -55,9 +55,9 @@ pub struct Request {
 pub(crate) enum Goal {
     /// Runs the properties and reports.
     Report,
-    /// As `report`, but replays the baseline's seeds, reuses results that are up to date, and applies the gates.
+    /// As `report`, but replays the baseline's seeds and applies the gates.
     Check,
-    /// As `check`, but always runs, needs no gate, and does nothing if the build skips its tests.
+    /// As `check`, but needs no gate, and does nothing if the build skips its tests.
     Test,
     /// As `report`, and then judges each property against mutants.
     Mutate,
@@ -93,7 +93,8 @@ pub(crate) struct Alongside {
 pub(crate) struct Module {
     /// Unique in the build.
     pub name: String,
-    /// These win over the request's. `formats`, `since`, `strict` and the baseline's are read from the request alone.
+    /// These win over the request's. `formats`, `since`, `strict`, `failOnUnreached` and the baseline's are read from
+    /// the request alone.
     #[serde(default)]
     pub options: BTreeMap<String, String>,
     /// Where the module's result is stored. Replaced as a whole; it can be moved to another machine.

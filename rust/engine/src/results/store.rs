@@ -155,11 +155,16 @@ impl Stored {
         Ok(Some(Stored { folder: folder.to_owned(), sums, ..result }))
     }
 
-    /// Those of a report folder. `None` if it has none, or one that cannot be read.
-    pub(crate) fn published_in(report_folder: &Path) -> Option<Vec<Stored>> {
-        let folders = (0..).map(|number: u32| report_folder.join(super::RESULTS).join(number.to_string()));
-        let results: Vec<Stored> = folders.map_while(|it| Stored::load(&it).transpose()).collect::<Result<_>>().ok()?;
-        (!results.is_empty()).then_some(results)
+    /// Those of a report folder: all of them, or else an error. It is empty if the folder has no results.
+    pub(crate) fn published_in(report_folder: &Path) -> Result<Vec<Stored>> {
+        let parent = report_folder.join(super::RESULTS);
+        let entries = std::fs::read_dir(&parent).into_iter().flatten().flatten();
+        let last = entries.filter_map(|entry| entry.file_name().to_str()?.parse::<u32>().ok()).max();
+        let load = |number: u32| {
+            let folder = parent.join(number.to_string());
+            Stored::load(&folder)?.ok_or_else(|| Error::Broken(format!("{} is missing", folder.join(RESULT).display())))
+        };
+        last.into_iter().flat_map(|last| 0..=last).map(load).collect()
     }
 
     /// One for each of the report's properties.

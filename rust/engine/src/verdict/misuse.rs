@@ -75,3 +75,13 @@ pub(super) fn misfits(
     }
     messages
 }
+
+/// A message if the baseline holds too little to tell a new line from one that was lost.
+pub(super) fn weakness(baseline: &Baseline, path: &str) -> Option<String> {
+    let (_, entry) = baseline.entries().find(|(_, entry)| entry.is_measured() && !entry.has_own_lines())?;
+    let holds = if entry.lines.is_some() { "has only figures" } else { "has entries of format 1" };
+    Some(format!(
+        "The baseline {path} {holds}, so a new line may fail a property though another covers it\n\
+         help: write a baseline file with propcov.updateBaseline"
+    ))
+}

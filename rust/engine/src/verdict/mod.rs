@@ -2,14 +2,19 @@
 
 mod assess;
 mod baseline;
-mod gate;
+mod losses;
+mod minimum;
 mod misuse;
+mod new_code;
 mod outcome;
+mod pseudo_tested;
+mod remarks;
+mod suite;
 #[cfg(test)]
 mod tests;
 
 pub(crate) use assess::{Assessor, is_judged};
-pub(crate) use baseline::{Baseline, Entry, Listing, Scope};
-pub(crate) use gate::pseudo_tested_excess;
+pub(crate) use baseline::{Baseline, Entry, Listing, Past, Scope};
 pub(crate) use misuse::idle_includes;
 pub use outcome::{Outcome, Verdict, is_unsuccessful};
+pub(crate) use pseudo_tested::pseudo_tested_excess;

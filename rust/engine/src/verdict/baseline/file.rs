@@ -1,5 +1,6 @@
 //! Reads a baseline from its own file, from a report folder or from a `report.json`, and writes the first of these.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use propcov_model::{Counter, Status};
@@ -8,19 +9,15 @@ use serde::{Deserialize, Serialize};
 use super::{Baseline, Entry};
 use crate::disk::{folders, json};
 use crate::error::{Error, OnFile, Result};
-use crate::results::Stored;
+use crate::results::{Stored, combine};
 
-const FORMAT: u32 = 1;
-
-#[derive(Serialize)]
-struct Written<'a> {
-    format: u32,
-    #[serde(flatten)]
-    baseline: &'a Baseline,
-}
+/// Format 1 has only `modules`, and its entries have `missed` in place of a tag.
+const FORMAT: u32 = 2;
+const FORMAT_OF_REPORT: u32 = 1;
 
 #[derive(Deserialize)]
 struct Shape {
+    format: u32,
     modules: Option<serde::de::IgnoredAny>,
     properties: Option<Vec<Summary>>,
 }
@@ -40,8 +37,17 @@ struct Summary {
 
 impl Baseline {
     pub(crate) fn read(path: &Path) -> Result<Baseline> {
-        if let Some(results) = Stored::published_in(path) {
-            return Ok(Baseline::of(results.iter().map(|result| &result.report)));
+        let results = Stored::published_in(path).map_err(|error| {
+            let why = error.to_string();
+            Error::Usage(format!(
+                "cannot use {} as the baseline: {}\nhelp: copy the report folder again, or write a baseline file with \
+                 propcov.updateBaseline",
+                path.display(),
+                why.lines().next().unwrap_or_default()
+            ))
+        })?;
+        if !results.is_empty() {
+            return Ok(Baseline::of(&combine("", &Vec::from_iter(&results))));
         }
         let file = if path.is_dir() { path.join("report.json") } else { path.to_owned() };
         let unusable = |why: String| {
@@ -76,9 +82,7 @@ impl Baseline {
 
     /// A reader never finds half of it, and a file that has CRLF keeps it.
     pub(crate) fn write(&self, file: &Path) -> Result<()> {
-        let mut json =
-            serde_json::to_string_pretty(&Written { format: FORMAT, baseline: self }).cannot("write", file)?;
-        json.push('\n');
+        let mut json = self.to_json().cannot("write", file)?;
         if text(file).is_ok_and(|old| old.contains("\r\n")) {
             json = json.replace('\n', "\r\n");
         }
@@ -87,6 +91,31 @@ impl Baseline {
         real.parent().map_or(Ok(()), folders::create)?;
         std::fs::write(&new, json).and_then(|()| std::fs::rename(&new, &real)).cannot("write", file)
     }
+
+    /// Each property, each method with uncovered lines and each package takes one line.
+    pub(in crate::verdict) fn to_json(&self) -> serde_json::Result<String> {
+        let modules = self.modules.iter().map(|(name, entries)| Ok((name, compact(entries, 2)?)));
+        let parts = [
+            ("format", FORMAT.to_string()),
+            ("modules", object(modules.collect::<serde_json::Result<Vec<_>>>()?, 1)?),
+            ("uncovered", compact(&self.uncovered, 1)?),
+            ("code", compact(&self.code, 1)?),
+        ];
+        Ok(object(parts.into(), 0)? + "\n")
+    }
+}
+
+fn compact(members: &BTreeMap<String, impl Serialize>, depth: usize) -> serde_json::Result<String> {
+    let members = members.iter().map(|(name, value)| Ok((name, serde_json::to_string(value)?)));
+    object(members.collect::<serde_json::Result<_>>()?, depth)
+}
+
+/// The values are JSON already.
+fn object(members: Vec<(impl Serialize, String)>, depth: usize) -> serde_json::Result<String> {
+    let indent = "  ".repeat(depth);
+    let line = |(name, value)| Ok(format!("\n{indent}  {}: {value}", serde_json::to_string(&name)?));
+    let lines: Vec<String> = members.into_iter().map(line).collect::<serde_json::Result<_>>()?;
+    Ok(if lines.is_empty() { "{}".to_owned() } else { format!("{{{}\n{indent}}}", lines.join(",")) })
 }
 
 fn text(file: &Path) -> std::io::Result<String> {
@@ -94,9 +123,12 @@ fn text(file: &Path) -> std::io::Result<String> {
 }
 
 fn parse(text: &str) -> std::result::Result<Baseline, String> {
-    let summaries = match json::parse(text.as_bytes(), FORMAT)? {
-        Shape { properties: Some(summaries), .. } => summaries,
-        Shape { modules: Some(_), .. } => return json::parse(text.as_bytes(), FORMAT),
+    let summaries = match serde_json::from_str(text).map_err(|error| error.to_string())? {
+        Shape { format: FORMAT_OF_REPORT, properties: Some(summaries), .. } => summaries,
+        Shape { format, properties: Some(_), .. } => {
+            return Err(format!("it has format {format}, and this version reads format {FORMAT_OF_REPORT}"));
+        }
+        Shape { format, modules: Some(_), .. } => return whole(json::parse(text.as_bytes(), format.clamp(1, FORMAT))?),
         _ => return Err("it has neither `modules` nor `properties`".to_owned()),
     };
     let mut baseline = Baseline::default();
@@ -106,6 +138,14 @@ fn parse(text: &str) -> std::result::Result<Baseline, String> {
         baseline.insert((&module, &id), Entry { seed, other_seeds, lines, ..Entry::default() });
     }
     Ok(baseline)
+}
+
+/// Refuses a file that has lost the lines of a property, which would then be held to nothing.
+fn whole(baseline: Baseline) -> std::result::Result<Baseline, String> {
+    let tags: BTreeSet<_> = baseline.code.values().flat_map(|package| package.tags()).collect();
+    let is_bare = |entry: &Entry| entry.covers > Some(0) && entry.tag.is_none_or(|tag| !tags.contains(&tag));
+    let bare = baseline.entries().find(|(_, entry)| is_bare(entry)).map(|((_, id), _)| id.to_owned());
+    bare.map_or(Ok(baseline), |id| Err(format!("`code` has none of the lines that {id} covers")))
 }
 
 #[cfg(test)]
@@ -149,8 +189,26 @@ mod tests {
         let [lines, figures] = [folder.clone(), folder.join("report.json")].map(|it| Baseline::read(&it).unwrap());
         assert_eq!(figures.entries().count(), 3);
         for ((key, full), (same, counted)) in lines.entries().zip(figures.entries()) {
-            let missed = full.missed.values().flat_map(|runs| runs.values()).flatten().count() as u32;
-            assert_eq!((key, missed, full.seeds().count()), (same, counted.lines.unwrap().missed, 2));
+            let covered = counted.lines.map(|lines| lines.covered as usize);
+            assert_eq!((key, full.covers, full.seeds().count()), (same, covered, 2));
         }
+        assert_eq!(parse(&lines.to_json().unwrap()).unwrap(), lines);
+        let without_code = Baseline { code: BTreeMap::new(), ..lines }.to_json().unwrap();
+        assert!(parse(&without_code).unwrap_err().starts_with("`code` has none of the lines that depot.DepotTest#"));
+    }
+
+    #[test]
+    fn a_folder_with_a_cut_or_lost_result_is_refused_by_name() {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::write(folder.path().join("report.json"), REPORT).unwrap();
+        for number in ["0", "1"] {
+            Stored { folder: folder.path().join("results").join(number), ..Stored::default() }.save(&[]).unwrap();
+        }
+        let result = folder.path().join("results").join("0").join("result.json");
+        let is_named = || Baseline::read(folder.path()).unwrap_err().to_string().contains(result.to_str().unwrap());
+        std::fs::write(&result, "{").unwrap();
+        assert!(is_named());
+        std::fs::remove_dir_all(result.parent().unwrap()).unwrap();
+        assert!(is_named());
     }
 }

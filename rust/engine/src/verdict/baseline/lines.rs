@@ -1,8 +1,10 @@
-//! Names a property's lines without their numbers: by method, by text, and by the last covered line above.
+//! Names lines without their numbers: by method, by text, and by the last covered line above.
 
 use std::collections::{BTreeMap, HashMap};
 
-use propcov_model::{Location, PropertyResult, Report, State};
+use propcov_model::{Code, State};
+
+use crate::verdict::suite::{Place, States};
 
 const MOST_LETTERS: usize = 200;
 
@@ -19,59 +21,87 @@ pub(super) struct Line<'a> {
     pub text: &'a str,
 }
 
-impl Line<'_> {
-    pub(super) fn location(&self) -> Location {
-        Location { file: self.file.to_owned(), line: self.number }
+impl<'a> Line<'a> {
+    pub(super) fn place(&self) -> Place<'a> {
+        (self.file, self.number)
     }
 }
 
-/// The files that a report's properties have lines in.
-pub(crate) struct Listing<'a>(HashMap<&'a str, File<'a>>);
+/// The main code that counts, line by line.
+pub(crate) struct Listing<'a> {
+    pub code: &'a Code,
+    files: BTreeMap<&'a str, File<'a>>,
+}
 
-#[derive(Default)]
 struct File<'a> {
     /// Empty if the source was not found. Lines are then only counted, method by method.
     texts: Vec<String>,
     /// By line: its method's key, and its name in the baseline.
-    methods: HashMap<u32, (&'a str, String)>,
+    methods: BTreeMap<u32, (&'a str, String)>,
 }
 
+impl File<'_> {
+    fn text(&self, number: u32) -> &str {
+        number.checked_sub(1).and_then(|at| self.texts.get(at as usize)).map_or("", |it| it)
+    }
+}
+
+/// The lines of the methods that have one name in a class, their lambdas included, with the text of each.
+pub(super) type Member<'a> = Vec<(Place<'a>, &'a str)>;
+
 impl<'a> Listing<'a> {
-    pub(crate) fn new(report: &'a Report) -> Self {
-        let mut files: HashMap<&str, File> = HashMap::new();
-        for key in report.properties.iter().flat_map(|result| result.coverage.files.keys()) {
-            files.entry(key).or_insert_with(|| {
-                let text = report.code.files.get(key).and_then(|source| source.text.as_deref());
-                File { texts: text.unwrap_or_default().lines().map(squeezed).collect(), ..File::default() }
+    pub(crate) fn new(code: &'a Code) -> Self {
+        let mut files: BTreeMap<&str, File> = BTreeMap::new();
+        let mut methods = Vec::from_iter(code.methods.iter().filter(|(_, method)| !method.lines.is_empty()));
+        // A line belongs to a method rather than to the lambda that starts on it.
+        methods.sort_by_key(|(key, _)| key.contains("lambda$") || key.contains("$lambda"));
+        for (key, method) in methods {
+            let Some(name) = method.file.as_deref() else { continue };
+            let file = files.entry(name).or_insert_with(|| {
+                let text = code.files.get(name).and_then(|source| source.text.as_deref());
+                File { texts: text.unwrap_or_default().lines().map(squeezed).collect(), methods: BTreeMap::new() }
             });
-        }
-        for (key, method) in &report.code.methods {
-            let Some(file) = method.file.as_deref().and_then(|file| files.get_mut(file)) else { continue };
             for line in &method.lines {
                 file.methods.entry(*line).or_insert_with(|| (key, member(key)));
             }
         }
-        Listing(files)
+        Listing { code, files }
     }
 
-    /// In an order that does not depend on where the methods stand. A regained line is covered.
-    pub(super) fn lines<'l>(&'l self, result: &'l PropertyResult) -> Vec<Line<'l>> {
-        let (mut all, mut last_covered) = (Vec::new(), HashMap::new());
-        for (key, lines) in &result.coverage.files {
-            let Some(file) = self.0.get(key.as_str()) else { continue };
-            let regained = result.regained.as_ref().and_then(|it| it.lines.get(key));
-            for (&number, line) in lines {
-                let (owner, method) = file.methods.get(&number).map_or((&**key, &**key), |(key, name)| (key, name));
-                let text = number.checked_sub(1).and_then(|at| file.texts.get(at as usize)).map_or("", |it| it);
-                let state = if regained.is_some_and(|it| it.contains(&number)) { State::Covered } else { line.state };
-                let after = last_covered.get(owner).copied().unwrap_or_default();
-                last_covered.extend((state == State::Covered).then_some((owner, text)));
-                all.push((owner, Line { file: key, number, state, method, after, text }));
+    /// By package and name.
+    pub(super) fn members(&self) -> BTreeMap<(String, &str), Member<'_>> {
+        let mut members: BTreeMap<_, Member> = BTreeMap::new();
+        for (key, file) in &self.files {
+            for (number, (_, name)) in &file.methods {
+                members.entry((package(key), &**name)).or_default().push(((*key, *number), file.text(*number)));
             }
+        }
+        members
+    }
+
+    /// The key of the method that holds a line, and its name in the baseline.
+    pub(crate) fn method(&self, (file, number): Place) -> Option<(&'a str, &str)> {
+        self.files.get(file)?.methods.get(&number).map(|(key, name)| (*key, &**name))
+    }
+
+    /// In an order that does not depend on where the methods stand.
+    pub(super) fn lines<'l>(&'l self, states: &States<'l>) -> Vec<Line<'l>> {
+        let (mut all, mut last_covered) = (Vec::new(), HashMap::new());
+        for (&(file, number), &state) in states {
+            let (owner, method) = self.method((file, number)).unwrap_or((file, file));
+            let text = self.files.get(file).map_or("", |it| it.text(number));
+            let after = last_covered.get(owner).copied().unwrap_or_default();
+            last_covered.extend((state == State::Covered).then_some((owner, text)));
+            all.push((owner, Line { file, number, state, method, after, text }));
         }
         all.sort_by_key(|(owner, line)| (owner.split_once('(').filter(|_| !owner.contains('$')), line.number));
         all.into_iter().map(|(_, line)| line).collect()
     }
+}
+
+/// `com.acme` for `com/acme/Hex.java`.
+pub(super) fn package(file: &str) -> String {
+    file.rsplit_once('/').map_or("", |(folder, _)| folder).replace('/', ".")
 }
 
 pub(super) fn missed(lines: &[Line]) -> Missed {

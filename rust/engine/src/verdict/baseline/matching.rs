@@ -1,4 +1,4 @@
-//! Finds the baseline's missed lines among a property's present ones, though they may have been moved, wrapped or
+//! Finds the baseline's missed lines among the present ones, though they may have been moved, wrapped or
 //! edited. Each stands for one line at most, the surest match first, so a new miss cannot hide behind an old one.
 
 use std::collections::{BTreeMap, HashMap, HashSet};

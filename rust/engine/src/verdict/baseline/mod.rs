@@ -1,99 +1,98 @@
-//! What each property missed when the baseline was made, and the seeds that it ran with.
+//! What the code was when the baseline was made, which properties covered each line, and the seeds that they ran with.
 
+mod digest;
 mod file;
 mod lines;
 mod matching;
 mod pairing;
+mod past;
 mod specs;
+mod update;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use digest::{Package, Tag};
 pub(crate) use lines::Listing;
 use lines::Missed;
 pub(crate) use pairing::{Key, Pairing, Scope};
-use propcov_model::{Counter, Coverage, Location, PropertyResult, Report, State, Status};
+pub(crate) use past::{Loss, Past};
+use propcov_model::{Counter, Coverage, PropertyResult, State};
 use serde::{Deserialize, Serialize};
 pub(crate) use specs::joined;
 
-#[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
+use super::suite::{Place, states_of};
+
+#[derive(Debug, Default, PartialEq, Deserialize)]
 pub(crate) struct Baseline {
     /// By name, and then by property id.
     modules: BTreeMap<String, BTreeMap<String, Entry>>,
+    /// The reachable lines that no property covers. They may be edited without being covered.
+    #[serde(default)]
+    uncovered: Missed,
+    /// By package. Empty if it comes from format 1 or from a `report.json`.
+    #[serde(default)]
+    code: BTreeMap<String, Package>,
 }
 
+/// One that is measured has a `tag`. In its place, one from format 1 has `missed`, and one from a `report.json` has `lines`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
 pub(crate) struct Entry {
+    /// How many lines. It lets a reviewer see a loss that an update accepts.
     #[serde(skip_serializing_if = "Option::is_none")]
-    seed: Option<String>,
-    /// It takes these as well to cover all that is not missed.
-    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
-    other_seeds: BTreeSet<String>,
+    covers: Option<usize>,
     /// The main methods that it calls itself, with commas between them. They tell a renamed property from a new one.
     #[serde(skip_serializing_if = "String::is_empty")]
     calls: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    seed: Option<String>,
+    /// It takes these as well to cover all its lines.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    other_seeds: BTreeSet<String>,
+    /// The checksum of its test code.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    test: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tag: Option<Tag>,
     #[serde(skip_serializing_if = "Missed::is_empty")]
     missed: Missed,
-    /// In place of `calls` and `missed`, if the entry comes from a `report.json`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub lines: Option<Counter>,
 }
 
-/// How a property's run differs from its entry.
-#[derive(Debug, Default, PartialEq)]
-pub(crate) struct Difference {
-    /// Both are empty if the entry has only figures.
-    pub newly_missed: Vec<Location>,
-    pub newly_covered: Vec<Location>,
-    pub is_worse: bool,
-    pub is_better: bool,
-}
-
 impl Entry {
-    /// One that did not pass has only a seed.
-    fn of(result: &PropertyResult, listing: &Listing) -> Entry {
-        let seed = result.execution.seed.clone();
-        if result.execution.status != Status::Passed {
-            return Entry { seed, ..Entry::default() };
-        }
-        let further = result.execution.seeds.iter().chain(result.regained.iter().flat_map(|it| &it.seeds));
-        Entry {
-            other_seeds: further.filter(|other| Some(*other) != seed.as_ref()).cloned().collect(),
-            seed,
-            calls: calls(&result.coverage),
-            missed: lines::missed(&listing.lines(result)),
-            lines: None,
-        }
-    }
-
     /// Whether the property passed, and reached code that counts.
     pub(crate) fn is_measured(&self) -> bool {
-        !self.calls.is_empty() || !self.missed.is_empty() || self.lines.is_some_and(|lines| lines.total() > 0)
+        self.has_own_lines()
+            || !self.calls.is_empty()
+            || !self.missed.is_empty()
+            || self.lines.is_some_and(|lines| lines.total() > 0)
+    }
+
+    /// Whether the baseline says which lines it covered.
+    pub(crate) fn has_own_lines(&self) -> bool {
+        self.tag.is_some()
     }
 
     pub(crate) fn seeds(&self) -> impl Iterator<Item = &String> {
         self.seed.iter().chain(&self.other_seeds)
     }
 
-    /// Nothing differs unless both are measured.
-    pub(crate) fn difference(&self, result: &PropertyResult, listing: &Listing) -> Difference {
-        if !self.is_measured() || result.execution.status != Status::Passed {
-            return Difference::default();
-        }
-        let now = listing.lines(result);
-        if let Some(before) = self.lines {
-            let regained = result.regained.iter().flat_map(|it| it.lines.values()).map(|it| it.len() as u32);
-            let Counter { covered, missed } = result.coverage.lines;
-            let missed = missed.saturating_sub(regained.sum());
-            let is_better = missed < before.missed && covered > before.covered;
-            return Difference { is_worse: missed > before.missed, is_better, ..Difference::default() };
-        }
-        let [newly_missed, newly_covered] = [State::Missed, State::Covered].map({
-            let changed = matching::changed(&self.missed, &now);
-            move |state| Vec::from_iter(changed.iter().filter(|it| it.state == state).map(|it| it.location()))
-        });
-        let (is_worse, is_better) = (!newly_missed.is_empty(), !newly_covered.is_empty());
-        Difference { newly_missed, newly_covered, is_worse, is_better }
+    /// Whether the property's test code has changed. `None` if that is not known.
+    pub(crate) fn has_other_test(&self, result: &PropertyResult) -> Option<bool> {
+        Some(self.test.as_ref()? != result.test_sum.as_ref()?)
+    }
+
+    /// By their names, on whichever classes.
+    pub(crate) fn has_same_calls(&self, result: &PropertyResult) -> bool {
+        pairing::method_names(&self.calls) == pairing::method_names(&calls(&result.coverage))
+    }
+
+    /// Whether the property misses more lines than the entry's figures say, leaving aside those that are excused.
+    pub(crate) fn more_missed(&self, result: &PropertyResult, is_excused: impl Fn(Place) -> bool) -> bool {
+        let missed =
+            states_of(result).into_iter().filter(|(place, state)| *state == State::Missed && !is_excused(*place));
+        self.lines.is_some_and(|before| missed.count() > before.missed as usize)
     }
 }
 
@@ -109,31 +108,8 @@ fn calls(coverage: &Coverage) -> String {
 }
 
 impl Baseline {
-    pub(crate) fn of<'a>(reports: impl IntoIterator<Item = &'a Report>) -> Baseline {
-        let mut baseline = Baseline::default();
-        for report in reports {
-            let listing = Listing::new(report);
-            for result in &report.properties {
-                baseline.insert((&result.module, &result.property.id()), Entry::of(result, &listing));
-            }
-        }
-        baseline
-    }
-
-    /// The baseline after a run. Properties that had no chance to run keep their entries.
-    pub(crate) fn updated(&self, reports: &[&Report], scope: &Scope) -> Baseline {
-        let mut updated = Baseline::of(reports.iter().copied());
-        let results = reports.iter().flat_map(|report| &report.properties);
-        let not_run = results.filter(|result| result.execution.status == Status::NotRun);
-        let not_run: BTreeSet<(&str, String)> = not_run.map(|it| (it.module.as_str(), it.property.id())).collect();
-        for ((module, id), entry) in self.entries() {
-            if !scope.expects((module, id)) || not_run.contains(&(module, id.to_owned())) {
-                updated.insert((module, id), entry.clone());
-            }
-        }
-        updated.modules.values_mut().for_each(|entries| entries.retain(|_, entry| entry.is_measured()));
-        updated.modules.retain(|_, entries| !entries.is_empty());
-        updated
+    pub(crate) fn knows_the_code(&self) -> bool {
+        !self.code.is_empty()
     }
 
     /// By property id. A property that has come from another module keeps its seed.

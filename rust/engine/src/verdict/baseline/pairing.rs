@@ -77,7 +77,7 @@ impl<'a> Traits<'a> {
 }
 
 /// Without their classes, which are often renamed along with their tests.
-fn method_names(calls: &str) -> String {
+pub(super) fn method_names(calls: &str) -> String {
     Vec::from_iter(BTreeSet::from_iter(calls.split(", ").filter_map(|call| call.rsplit('#').next()))).join(" ")
 }
 

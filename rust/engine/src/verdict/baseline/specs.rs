@@ -20,6 +20,7 @@ pub(crate) fn joined(tests: &[&PropertyResult]) -> Option<PropertyResult> {
     let mut passed = tests.iter().filter(|test| test.execution.status == Status::Passed);
     let mut whole = (*passed.next().or(tests.first())?).clone();
     whole.property = Property { method: "<init>".into(), descriptor: "()V".into(), ..whole.property };
+    whole.test_sum = None;
     let own = &mut whole.coverage;
     for coverage in passed.map(|test| &test.coverage) {
         for (file, lines) in &coverage.files {

@@ -89,6 +89,7 @@ public abstract class GoalTask extends DefaultTask {
     getOptions().set(project.provider(() -> Options.of(project)));
     getDoneAbove().set(project.provider(() -> isDueAbove(project)));
     onlyIf("no project above reports", task -> !((GoalTask) task).getDoneAbove().get());
+    BuildLock.holdFor(this, project);
   }
 
   /** Completes the request, carries it out, and fails the task as the verdict says. */

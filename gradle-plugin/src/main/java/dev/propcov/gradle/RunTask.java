@@ -97,6 +97,7 @@ public abstract class RunTask extends ModuleTask {
     setDescription("Runs the properties of this project and stores the result.");
     getGoal().convention("report");
     getOutputs().upToDateWhen(task -> !((RunTask) task).failureMark().exists());
+    BuildLock.holdFor(this, project);
   }
 
   @Override
@@ -113,7 +114,6 @@ public abstract class RunTask extends ModuleTask {
     Fields request =
         new Fields()
             .set("goal", getGoal().get())
-            .set("outOfDate", true)
             .set("name", getModuleName().get())
             .set("root", getRoot().get().getAsFile())
             .set("options", getOptions().get())

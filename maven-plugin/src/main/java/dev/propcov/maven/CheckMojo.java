@@ -5,10 +5,7 @@ import org.apache.maven.plugins.annotations.LifecyclePhase;
 import org.apache.maven.plugins.annotations.Mojo;
 import org.apache.maven.plugins.annotations.ResolutionScope;
 
-/**
- * Reports, reusing results that are up to date, and fails if a property is under the minimum or the
- * baseline.
- */
+/** Reports, and fails if coverage is under the minimum or the baseline. */
 @Mojo(
     name = "check",
     aggregator = true,

@@ -16,7 +16,7 @@ class CheckTest {
   @TempDir Path temporary;
 
   @Test
-  void reusesAResultAndHoldsItToTheMinimumAndTheBaseline() throws Exception {
+  void reusesAResultOnRequestAndHoldsItToTheMinimumAndTheBaseline() throws Exception {
     Core core = new Core("frames", temporary);
     Project project = core.project;
     core.run("check", "minimum=90")
@@ -26,7 +26,7 @@ class CheckTest {
     String seed = project.report().property("roundTrips").getString("seed");
     project.write("baseline.json", project.read("target/propcov/report.json"));
 
-    core.run("check", "minimum=90,roundTrips=50", "baseline=baseline.json")
+    core.run("check", "minimum=90,roundTrips=50", "baseline=baseline.json", "incremental=true")
         .succeeds()
         .says(UP_TO_DATE, "check passed");
 
@@ -48,8 +48,8 @@ class CheckTest {
     project
         .maven(CHECK, "-Dpropcov.since=HEAD", "-Dpropcov.minimum=60")
         .fails()
-        .says("FramesTest#roundTrips covers 1 of 2 changed lines", "if (length < 0)")
-        .doesNotSay("checksumSeesAFlippedBit covers");
+        .says("The suite covers 1 of 2 changed lines", "within the reach of FramesTest#roundTrips")
+        .doesNotSay("reach of FramesTest#checksumSeesAFlippedBit");
     assertEquals(1, project.report().property("roundTrips").getArray("gaps").size());
 
     project.maven(Project.goal("matrix")).succeeds();

@@ -46,9 +46,47 @@ class GateTest {
         .fails()
         .says("is FeesTest#positive in the baseline", MAIN + ":10  int extra = amount / 100;");
     for (String page : new String[] {"summary.md", "index.html"}) {
-      assertHolds(project.read("target/propcov/" + page), "The check failed", "newly misses 2");
+      assertHolds(project.read("target/propcov/" + page), "The check failed", "2 lines are no longer covered by 1 property");
     }
     assertEquals(written, project.read(FILE));
+  }
+
+  @Test
+  void newCodeIsJudgedByTheSuiteAndAPlantedBugIsNotBlamedOnTheTests() throws Exception {
+    String door =
+        "package fees;\npublic class Fees {\n  static int pin(int n) {\n    n++;\n"
+            + "    if (n >= 3) {\n      return 1;\n    }\n    return 0;\n  }\n}";
+    String property =
+        "@Property void %s(@ForAll @IntRange(min = %d, max = %d) int n) { Fees.pin(n); }\n";
+    String two = String.format(property, "early", 0, 1) + String.format(property, "late", 3, 50);
+    project.write(MAIN, door);
+    project.write(TEST, IMPORTS + "class FeesTest {\n" + two + "}");
+    core.run("check", UPDATE).succeeds();
+    project.commit();
+
+    project.edit(MAIN, "n++;\n", "n++;\n    if (n == 2) {\n      n--;\n    }\n");
+    project.edit(MAIN, "  }\n}", "  }\n  static int left(int n) {\n    return 3 / n;\n  }\n}");
+    String unreached = "No property can reach 1 new or changed line of Fees.left(int)";
+    core.run("check", BASELINE, "since=HEAD", "minimum=100", "formats=markdown,sarif")
+        .succeeds()
+        .says(unreached + ", at " + MAIN + ":14", PASSED);
+    assertHolds(project.read("target/propcov/summary.md"), unreached);
+    core.run("check", BASELINE, "failOnUnreached=true", "incremental=true").fails().says(unreached);
+
+    project.write(MAIN, door.replace("n >= 3", "n == 3"));
+    core.run("check", BASELINE)
+        .fails()
+        .says("after a change to the main code", "lost by FeesTest#late", "look for a bug")
+        .doesNotSay("generator");
+  }
+
+  @Test
+  void aFileThatTheTestsReadIsReadAgain() throws Exception {
+    project.write("limit.txt", "");
+    project.edit(TEST, "return Fees", "return new java.io.File(\"limit.txt\").length() == 0 && Fees");
+    core.run("check", "minimum=80").succeeds();
+    project.write("limit.txt", "150");
+    core.run("check", "minimum=80").fails().says("There are failing properties");
   }
 
   @Test
@@ -93,10 +131,12 @@ class GateTest {
     project.edit(TEST, "5002", "502");
     Core.Run run = core.run("check", BASELINE, "since=HEAD", "minimum=90").fails();
     for (String name : new String[] {"provided", "bounded", "annotated"}) {
-      String share = name + " covers 2 of 4 reachable lines (50.0%), ";
-      run.says(share + "and newly misses 2", share + "under the minimum");
+      run.says(name + " covers 2 of 4 reachable lines (50.0%), under the minimum");
     }
-    run.doesNotSay("legacy covers");
+    run.says(
+            "2 lines are no longer covered by 3 properties, after a change to the tests",
+            "lost by FeesTest#annotated, FeesTest#bounded, FeesTest#provided\n")
+        .doesNotSay("legacy covers");
   }
 
   @Test
@@ -163,7 +203,9 @@ class GateTest {
         Thread.sleep(50);
       }
       core.whenLogged("Waiting for another run", () -> project.path("go").toFile().mkdir());
-      core.run("check", "minimum=90").succeeds().says("Waiting for another run", "is up to date");
+      core.run("check", "minimum=90", "incremental=true")
+          .succeeds()
+          .says("Waiting for another run", "is up to date");
     } finally {
       Files.createDirectories(project.path("go"));
     }

@@ -191,7 +191,18 @@ class GradleTest {
   @Test
   void runsOrListsEveryTestTaskOfAProjectWithoutTheJavaPlugin() throws Exception {
     Project project = Project.copy("suites", temporary);
-    Gradle.run(project, INIT, "propcovReport").succeeds().says("inSecondSuite passed");
+    Path lock = Files.createDirectories(project.path("build")).resolve(".propcov-build.lock");
+    Build second;
+    try (RandomAccessFile ofFirstBuild = new RandomAccessFile(lock.toFile(), "rw")) {
+      ofFirstBuild.getChannel().lock();
+      second = Gradle.run(project, INIT, "propcovReport");
+      while (!second.output().contains("Waiting for another run")) {
+        assertTrue(second.process.isAlive(), second::output);
+        Thread.sleep(100);
+      }
+      assertFalse(second.output().contains(RAN));
+    }
+    second.succeeds().says("inSecondSuite passed");
     Marks.assertHold(project.root, Gradle.report(project));
     Gradle.run(project, INIT, "propcovReport", "-Ppropcov.testTask=slowTest")
         .succeeds()
