@@ -10,7 +10,12 @@ const ALPHABETS: [&str; 6] = ["AlphaChars", "LowerChars", "UpperChars", "Numeric
 
 /// The last of the generator's calls that sets this end of its range.
 pub(crate) fn setter(lifted: &Lifted) -> Option<&Call> {
-    let sets = |name: &str| match (lifted.kind, lifted.is_upper) {
+    lifted.calls.iter().rfind(|call| sets(&call.callee, lifted.kind, lifted.is_upper))
+}
+
+/// Whether a framework's method of this name sets that end of such a range.
+pub(crate) fn sets(name: &str, kind: BoundKind, is_upper: bool) -> bool {
+    match (kind, is_upper) {
         // junit-quickcheck takes the bounds with each draw.
         _ if name.starts_with("next") || name == "choose" => true,
         (BoundKind::Size, true) => ["ofMaxSize", "ofMaxLength", "withMaxTransformations"].contains(&name),
@@ -20,8 +25,7 @@ pub(crate) fn setter(lifted: &Lifted) -> Option<&Call> {
         }
         (_, true) => name.ends_with("etween") || name.starts_with("less") || name == "atTheLatest",
         (_, false) => name.ends_with("etween") || name.starts_with("greater") || name == "atTheEarliest",
-    };
-    lifted.calls.iter().rfind(|call| sets(&call.callee))
+    }
 }
 
 /// The parameter's annotation that sets such a bound. Of several, as on a list and on its strings, the one that has

@@ -77,7 +77,7 @@ pub(crate) fn tell<'a, 'p>(
         ruled_out: findings.ruled_out(&finds),
         notes: findings.notes(&finds),
         too_slow: findings.too_slow(),
-        changes: Vec::new(),
+        ..Exploration::default()
     })
 }
 

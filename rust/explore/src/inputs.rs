@@ -97,6 +97,10 @@ impl<'p> Inputs<'_, 'p> {
         found.map(|(key, file)| (key, file.text.unwrap_or_default())).unwrap_or_default()
     }
 
+    pub(crate) fn bound(&self, lifted: &Lifted) -> LiftedBound {
+        self.locate(lifted).0
+    }
+
     fn locate<'l>(&self, lifted: &'l Lifted) -> (LiftedBound, Crossed<'l>) {
         let (program, method) = (self.explorer.program, self.method());
         let (own_file, own_text) = self.source(program.class(method.class));

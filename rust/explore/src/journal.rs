@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use propcov_model::BoundKind;
 use serde::Deserialize;
 
+use crate::blocked::Blocked;
 use crate::declared::Domain;
 use crate::observed::Operand;
 use crate::recipe::Recipe;
@@ -21,6 +22,7 @@ pub(crate) enum Event {
         choices: String,
     },
     Abandoned(Abandoned),
+    Blocked(Blocked),
     Progress(Progress),
     /// The next input's replay begins.
     Replaying,
@@ -158,6 +160,7 @@ pub(crate) struct Lifted {
     /// The project's calls that made and configured the generator, first to last. Empty for a framework's own.
     pub calls: Vec<Call>,
     /// Whether the input also does not pass when it lies only just past the bound.
+    #[serde(default)]
     pub fails_at_once: bool,
 }
 
@@ -183,6 +186,8 @@ pub(crate) struct Journal {
     /// Choices by key.
     pub found: BTreeMap<String, String>,
     pub abandoned: BTreeMap<Reason, Abandoned>,
+    /// By key.
+    pub blocked: BTreeMap<String, Blocked>,
     pub approaches: Vec<Approach>,
     pub discarded: BTreeSet<usize>,
     pub notes: Vec<String>,
@@ -201,6 +206,7 @@ impl Journal {
                 Event::Observed(observed) => drop(self.observed.get_or_insert(observed)),
                 Event::Found { key, choices } => drop(self.found.insert(key, choices)),
                 Event::Abandoned(input) => drop(self.abandoned.entry(input.reason).or_insert(input)),
+                Event::Blocked(input) => self.block(input),
                 Event::Progress(progress) => last = progress,
                 Event::Note { message } => self.note(message),
                 Event::Began | Event::Replaying | Event::Replayed(_) | Event::Finished => {}
@@ -211,6 +217,10 @@ impl Journal {
         self.is_fruitful = 2 * last.quiet_millis < last.millis;
         self.approaches.extend(last.approaches);
         self.discarded.extend(last.discarded);
+    }
+
+    pub(crate) fn block(&mut self, input: Blocked) {
+        self.blocked.insert(input.key.clone(), input);
     }
 
     pub(crate) fn note(&mut self, message: String) {

@@ -8,10 +8,12 @@ use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
+use propcov_model::{Effect, EffectKind, Execution};
 use propcov_run::{Error, Level, Relay, Strategy, TestJvm};
 use rustc_hash::FxHasher;
 
 use crate::journal::{self, Event, Journal, Replay};
+use crate::marked::{self, Preconditions};
 use crate::plan::{self, Plan, Purpose, Task, Wanted};
 use crate::saved::{self, on_file};
 use crate::watched::{Targets, Watched};
@@ -33,12 +35,14 @@ const SLACK: Duration = Duration::from_secs(120);
 pub(crate) struct Searched<'a, 'p> {
     pub subject: &'a Subject<'a, 'p>,
     pub targets: Targets<'p>,
+    /// What its own tries do that foreign code may not. With any, it gets only inputs that its generators can make.
+    pub outside: Vec<Effect>,
     pub journal: Journal,
     pub replays: Vec<(Wanted, Replay)>,
 }
 
-/// A job's events, and why its property did not pass, if it did not.
-type Ending = (Vec<Event>, Option<String>);
+/// A job's events, and how its property ended.
+type Ending = (Vec<Event>, Execution);
 
 /// What one property is to do in the next JVM.
 struct Job {
@@ -51,6 +55,10 @@ struct Job {
 pub(crate) struct Jvms<'a, 'p> {
     pub explorer: &'a Explorer<'a, 'p>,
     pub watched: &'a Watched<'p>,
+    /// The ends of ranges that the project marks as preconditions.
+    pub marked: Vec<marked::End>,
+    /// Whether the guard could not be set up. All properties then get only inputs that their generators can make.
+    pub is_unguarded: bool,
     pub started: usize,
     /// When all rounds of search are to end, if that is not with the present one.
     pub end: Option<Instant>,
@@ -64,9 +72,19 @@ impl Jvms<'_, '_> {
         for attempt in 1..=MAX_ATTEMPTS {
             let endings = self.run(all, &jobs)?;
             let mut crashed = Vec::new();
-            for (job, (events, cause)) in jobs.into_iter().zip(endings) {
-                let journal = &mut all[job.index].journal;
+            for (job, (events, Execution { cause, effects, .. })) in jobs.into_iter().zip(endings) {
+                let Searched { journal, outside, .. } = &mut all[job.index];
                 let is_finished = events.iter().any(|event| matches!(event, Event::Finished));
+                // In the ordinary run, it used a connection, process or library that an earlier property had opened.
+                if let Some(effect) = effects.blocked.filter(|_| !is_finished && journal.observed.is_none()) {
+                    if effect.kind() != EffectKind::Files && outside.iter().all(|it| it.kind() != effect.kind()) {
+                        outside.push(effect);
+                        crashed.push(job);
+                    } else {
+                        journal.note(format!("not searched ({} allows it): its own tries {effect}", effect.option()));
+                    }
+                    continue;
+                }
                 let (names_input, before) = (matches!(events.last(), Some(Event::Abandoned(_))), journal.millis);
                 journal.absorb(events);
                 let cause = cause.unwrap_or_else(|| "the framework made no try that can be repeated".to_owned());
@@ -97,7 +115,7 @@ impl Jvms<'_, '_> {
         for _ in 0..MAX_ATTEMPTS {
             jobs.retain(|job| !job.replays.is_empty());
             let endings = self.run(all, &jobs)?;
-            for (job, (events, cause)) in jobs.iter_mut().zip(endings) {
+            for (job, (events, Execution { cause, .. })) in jobs.iter_mut().zip(endings) {
                 let (searched, mut begun, mut is_finished) = (&mut all[job.index], 0, false);
                 for event in events {
                     match event {
@@ -106,6 +124,7 @@ impl Jvms<'_, '_> {
                             searched.replays.extend(job.replays.get(replay.index).map(|it| (it.clone(), *replay)));
                         }
                         Event::Observed(observed) => drop(searched.journal.observed.get_or_insert(observed)),
+                        Event::Blocked(input) => searched.journal.block(input),
                         Event::Note { message } => searched.journal.note(message),
                         Event::Finished => is_finished = true,
                         _ => {}
@@ -120,12 +139,22 @@ impl Jvms<'_, '_> {
         Ok(())
     }
 
-    /// One for each job.
+    /// One for each job. Foreign code never shares a JVM with a property that may reach outside it.
     fn run(&mut self, all: &[Searched], jobs: &[Job]) -> Result<Vec<Ending>, Error> {
         let mut endings = BTreeMap::new();
-        for setup in BTreeSet::from_iter(jobs.iter().map(|job| all[job.index].subject.setup)) {
-            let due: Vec<&Job> = jobs.iter().filter(|job| all[job.index].subject.setup == setup).collect();
-            endings.extend(due.iter().map(|job| job.index).zip(self.run_in(setup, all, &due)?));
+        let group = |job: &Job| (all[job.index].subject.setup, !all[job.index].outside.is_empty());
+        for key @ (setup, _) in BTreeSet::from_iter(jobs.iter().map(group)) {
+            let due: Vec<&Job> = jobs.iter().filter(|job| group(job) == key).collect();
+            let ended = match self.run_in(setup, all, &due) {
+                Err(error @ Error::Unguarded(_)) => {
+                    let message = format!("The search keeps to what the generators can make, because {error}");
+                    self.explorer.host.log(Level::Warn, &message);
+                    self.is_unguarded = true;
+                    self.run_in(setup, all, &due)
+                }
+                ended => ended,
+            };
+            endings.extend(due.iter().map(|job| job.index).zip(ended?));
         }
         Ok(endings.into_values().collect())
     }
@@ -172,11 +201,13 @@ impl Jvms<'_, '_> {
         };
         let host = Relay { tick: &announce, ..Relay::quiet(explorer.host) };
         let properties = Vec::from_iter(jobs.iter().map(|job| all[job.index].subject.result.property.clone()));
-        let ran = propcov_run::run_properties(&host, &self.prepared(jvm, plan_file), &strategy, &properties, &folder)?;
+        let mut jvm = self.prepared(jvm, plan_file);
+        jvm.guard.allowed.extend(jobs.iter().flat_map(|job| &all[job.index].outside).map(Effect::kind));
+        let ran = propcov_run::run_properties(&host, &jvm, &strategy, &properties, &folder)?;
         let ending = |(job, ran): (&&Job, propcov_run::Ran)| {
             let file = journal(job);
             let bytes = if file.exists() { fs::read(&file).map_err(on_file(&file))? } else { Vec::new() };
-            Ok((journal::parse(&bytes), ran.execution.cause))
+            Ok((journal::parse(&bytes), ran.execution))
         };
         jobs.iter().zip(ran).map(ending).collect()
     }
@@ -191,7 +222,7 @@ impl Jvms<'_, '_> {
         self.explorer.host.log(Level::Info, &format!("[{number}/{count}] Searching {name} for {budget} s{estimate}"));
     }
 
-    fn task<'t>(&self, searched: &'t Searched, job: &'t Job, journal: PathBuf) -> Result<Task<'t>, Error> {
+    fn task<'t>(&'t self, searched: &'t Searched, job: &'t Job, journal: PathBuf) -> Result<Task<'t>, Error> {
         let (settings, result) = (&self.explorer.settings, searched.subject.result);
         let property = &result.property;
         let mut seed = FxHasher::default();
@@ -212,13 +243,18 @@ impl Jvms<'_, '_> {
             seed: seed.finish().cast_signed(),
             hunts: settings.hunts,
             observes: searched.journal.observed.is_none() && settings.debug_port.is_none(),
+            preconditions: Preconditions {
+                all: self.is_unguarded || !searched.outside.is_empty(),
+                parameters: marked::parameters(self.explorer, searched.subject.leads.reach.methods[0].method),
+                ends: &self.marked,
+            },
             replays: &job.replays,
             targets: &searched.targets,
         })
     }
 
     fn prepared(&self, jvm: &TestJvm, plan: PathBuf) -> TestJvm {
-        let mut jvm = jvm.clone();
+        let mut jvm = if self.is_unguarded { jvm.clone() } else { jvm.guarded() };
         let sizes_heap = |it: &String| ["-Xmx", "-Xms", "HeapSize=", "RAM"].iter().any(|sign| it.contains(sign));
         if !jvm.arguments.iter().any(sizes_heap) {
             jvm.arguments.insert(0, HEAP.to_owned());

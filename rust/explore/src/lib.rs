@@ -3,8 +3,9 @@
 //! `watched` says what to watch, `plan` and `journal` are the two directions of the wire, `schedule` divides the time,
 //! and `jvms` starts the JVMs in which the runner searches and replays. `findings` picks what to tell. `inputs` words
 //! and judges each find, with `recipe`, `declared`, `bound` and `precondition`. `fix` makes changes to the tests of
-//! them.
+//! them. All of that runs under the guard: `marked` says which bounds stay, and `blocked` tells what was stopped.
 
+mod blocked;
 mod bound;
 mod declared;
 mod findings;
@@ -12,6 +13,7 @@ mod fix;
 mod inputs;
 mod journal;
 mod jvms;
+mod marked;
 mod observed;
 mod plan;
 mod precondition;
@@ -102,12 +104,14 @@ impl<'p> Explorer<'_, 'p> {
         let mut all = Vec::new();
         for subject in subjects {
             let targets = watched.add(self.program, &subject.leads);
-            all.push(Searched { subject, targets, journal: Journal::default(), replays: Vec::new() });
+            let outside = self.setups[subject.setup].0.guard.obstacles(&subject.result.execution).cloned().collect();
+            all.push(Searched { subject, targets, outside, journal: Journal::default(), replays: Vec::new() });
         }
         all.iter_mut().for_each(|it| it.targets.live = watched.live_marks(&it.subject.leads));
 
         let Settings { budget, total_budget: total, .. } = *self.settings;
-        let mut jvms = Jvms { explorer: self, watched: &watched, started: 0, end: total.map(|it| start + it) };
+        let (marked, end) = (marked::ends(self), total.map(|it| start + it));
+        let mut jvms = Jvms { explorer: self, watched: &watched, marked, is_unguarded: false, started: 0, end };
         let wanted = if let Some(input) = &self.settings.replay {
             let purpose = if self.settings.debug_port.is_some() { Purpose::Debug } else { Purpose::Failure };
             vec![vec![Wanted { purpose, choices: input.choices.clone() }]; all.len()]
@@ -124,7 +128,12 @@ impl<'p> Explorer<'_, 'p> {
             all.iter().map(|it| to_replay(&it.journal)).collect()
         };
         jvms.replay(&mut all, wanted)?;
-        all.iter().map(|searched| findings::tell(self, &watched, searched)).collect()
+        let tell = |searched| {
+            let mut found = findings::tell(self, &watched, searched)?;
+            blocked::tell(self, searched, &mut found);
+            Ok(found)
+        };
+        all.iter().map(tell).collect()
     }
 }
 
@@ -134,7 +143,9 @@ fn to_replay(journal: &Journal) -> Vec<Wanted> {
     let purpose = |key: &str| if key.starts_with("failure") { Purpose::Failure } else { Purpose::Goal };
     let found = journal.found.iter().map(|(key, choices)| wanted(purpose(key), choices));
     let abandoned = journal.abandoned.values().filter(|it| it.is_small());
-    let all = BTreeSet::from_iter(found.chain(abandoned.map(|it| wanted(Purpose::Describe, &it.choices))));
+    let blocked = journal.blocked.values().filter(|it| it.is_small()).map(|it| &it.choices);
+    let described = abandoned.map(|it| &it.choices).chain(blocked).map(|it| wanted(Purpose::Describe, it));
+    let all = BTreeSet::from_iter(found.chain(described));
     let mut seen = BTreeSet::new();
     all.into_iter().filter(|it| it.purpose == Purpose::Describe || seen.insert(it.choices.clone())).collect()
 }

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
+use crate::marked::Preconditions;
 use crate::watched::{Targets, Watched};
 
 /// The system property that gives the runner the plan's file.
@@ -34,6 +35,7 @@ pub(crate) struct Task<'a> {
     pub hunts: bool,
     /// Whether the framework's own tries run first.
     pub observes: bool,
+    pub preconditions: Preconditions<'a>,
     /// If there are any, nothing is searched.
     pub replays: &'a [Wanted],
     #[serde(flatten)]

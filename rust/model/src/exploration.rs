@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Change, FileKey, Location};
+use crate::{BlockedInput, Change, FileKey, Location};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
@@ -22,6 +22,9 @@ pub struct Exploration {
     pub failures: Vec<Input>,
     /// Inputs that fail only by breaking a precondition, which is no alarm.
     pub refused: Vec<Input>,
+    /// Inputs whose tries the guard stopped, smallest first.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub blocked: Vec<BlockedInput>,
     /// Lines that ran though the analysis ruled them out.
     pub ruled_out: Vec<RuledOut>,
     /// What limited the search, as clauses.

@@ -3,6 +3,7 @@
 
 mod check;
 mod coverage;
+mod effect;
 mod exploration;
 mod frame;
 mod matrix;
@@ -16,6 +17,7 @@ mod tries;
 
 pub use check::*;
 pub use coverage::*;
+pub use effect::*;
 pub use exploration::*;
 pub use frame::*;
 pub use matrix::*;

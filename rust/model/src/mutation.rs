@@ -60,6 +60,8 @@ pub enum MutantStatus {
     /// The JVM exited or crashed.
     Exited,
     Survived,
+    /// The guard stopped an effect of the mutant, so the replay says nothing of the property's checks.
+    Blocked,
     /// The mutant's code never ran in a body.
     NotCovered,
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Cases, Observed, Validation};
+use crate::{Cases, Effects, Observed, Validation};
 
 /// A property as the test classes declare it. Class names are binary names, such as `com.acme.HexTest$Nested`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -124,4 +124,6 @@ pub struct Execution {
     pub observed: Option<Observed>,
     pub validation: Option<Validation>,
     pub cases: Option<Cases>,
+    #[serde(skip_serializing_if = "Effects::is_empty")]
+    pub effects: Effects,
 }

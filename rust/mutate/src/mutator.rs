@@ -11,7 +11,7 @@ use propcov_model::{FileKey, Judged, MutantResult, MutantStatus, Mutants, Mutate
 use propcov_run::{Host, Level, Mutant, Ran, Replay, Replayer, Strategy, TestJvm};
 use rustc_hash::FxHashMap;
 
-use crate::schedule::Schedule;
+use crate::schedule::{Schedule, has_effect};
 use crate::state::keeps_state;
 use crate::{Error, Operators, StopMethods, thrower};
 
@@ -97,8 +97,9 @@ impl<'p> Mutator<'p> {
         }
         let mut counts = vec![0; runs.len()];
         for (index, ran) in runs.iter().enumerate() {
-            if let Some(reason) = objection(ran) {
-                schedule.left_out.insert(index, reason.to_owned());
+            let obstacle = || jvm.guard.obstacles(&ran.execution).next().map(has_effect);
+            if let Some(reason) = objection(ran).map(str::to_owned).or_else(obstacle) {
+                schedule.left_out.insert(index, reason);
                 continue;
             }
             let covered = self.covered(ran)?;
@@ -125,9 +126,16 @@ impl<'p> Mutator<'p> {
                     );
                 }
             };
-            for batch in replayer.batches(due.clone()) {
+            'batches: for batch in replayer.batches(due.clone()) {
                 while let steps @ [_, ..] = &schedule.next(&batch)[..] {
-                    schedule.settle(steps, &replayer.replay(&self.mutants, steps, &mut announce)?);
+                    match replayer.replay(&self.mutants, steps, &mut announce) {
+                        Err(error @ propcov_run::Error::Unguarded(_)) => {
+                            host.log(Level::Warn, &format!("No mutant runs, because {error}"));
+                            schedule.left_out.extend(due.iter().map(|it| (*it, "there is no guard".to_owned())));
+                            break 'batches;
+                        }
+                        replays => schedule.settle(steps, &replays?),
+                    }
                 }
             }
         }

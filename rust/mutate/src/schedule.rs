@@ -6,7 +6,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use propcov_model::MutantStatus;
+use propcov_model::{Effect, MutantStatus};
 use propcov_run::{End, Replay, Step};
 
 /// The mutants in the first script of a schedule that may stop early.
@@ -72,8 +72,12 @@ impl<'a> Schedule<'a> {
         let refused = replays.first().filter(|first| !first.mutated && first.end != End::Passed);
         if refused.is_some() || self.waiting == before {
             let cause = refused.and_then(|first| first.cause.as_deref()).unwrap_or("its JVM ended");
+            let reason = match refused.and_then(|first| first.blocked.as_ref()) {
+                Some(effect) => has_effect(effect),
+                None => format!("it does not pass when replayed alone with no mutant: {cause}"),
+            };
             let property = steps[0].property;
-            self.left_out.insert(property, format!("it does not pass when replayed alone with no mutant: {cause}"));
+            self.left_out.insert(property, reason);
             self.waiting.retain(|step| step.property != property);
         }
     }
@@ -85,7 +89,7 @@ impl<'a> Schedule<'a> {
             _ if !replay.mutant_ran => false,
             End::Passed => !self.stateful.contains(&step.property),
             End::Failed => recovered && before.tries >= replay.tries,
-            End::TimedOut | End::OutOfMemory | End::Exited => true,
+            End::TimedOut | End::OutOfMemory | End::Exited | End::Blocked => true,
         });
         if !is_believed {
             self.waiting.insert(Step { needs_new_jvm: true, ..step });
@@ -103,6 +107,7 @@ impl<'a> Schedule<'a> {
             End::TimedOut => MutantStatus::TimedOut,
             End::OutOfMemory => MutantStatus::OutOfMemory,
             End::Exited => MutantStatus::Exited,
+            End::Blocked => MutantStatus::Blocked,
         };
         self.results.insert((step.property, mutant), (status, replay.clone()));
     }
@@ -110,6 +115,11 @@ impl<'a> Schedule<'a> {
     fn is_initializer(&self, step: Step) -> bool {
         step.mutant.is_some_and(|mutant| self.initializers.contains(&mutant))
     }
+}
+
+/// Why a property whose own tries need what the guard stops meets no mutant.
+pub(crate) fn has_effect(effect: &Effect) -> String {
+    format!("its own tries {effect}, which a mutant may not do unless {} is set", effect.option())
 }
 
 #[cfg(test)]

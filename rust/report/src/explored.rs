@@ -143,6 +143,7 @@ fn property(entry: &Entry, exploration: &Exploration) -> Value {
         "witnesses": Value::from_iter(witnesses),
         "failures": Value::from_iter(exploration.failures.iter().map(|failure| input(None, failure))),
         "refused": Value::from_iter(exploration.refused.iter().map(|refused| input(None, refused))),
+        "blocked": exploration.blocked,
         "ruledOut": Value::from_iter(exploration.ruled_out.iter().map(|it| input(Some(&it.at), &it.input))),
         "notes": Vec::from_iter(exploration.notes.iter().chain(&exploration.too_slow)),
     })

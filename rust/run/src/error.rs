@@ -37,6 +37,12 @@ pub enum Error {
          help: run again, and check that the disk has room and that no test writes to PropCov's folder."
     )]
     Protocol(String),
+    #[error(
+        "the guard cannot be set up in the test JVM: {0}\n\
+         help: try another JDK, or leave out the tests' other agents. To run inputs beyond the generators, mutants \
+         and a model's tests with no guard, set propcov.allowEffects=all."
+    )]
+    Unguarded(String),
 }
 
 fn indent(text: &str) -> String {

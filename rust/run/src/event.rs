@@ -5,7 +5,7 @@
 
 use std::io::{BufRead, Read};
 
-use propcov_model::Status;
+use propcov_model::{Effects, Status};
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
@@ -70,6 +70,12 @@ pub(crate) enum Event {
     },
     Warning {
         message: String,
+    },
+    /// What the guard has learned or stopped since it last told: of the running property, or else of the open group.
+    Effects(Effects),
+    /// The guard cannot be set up, so the JVM runs nothing.
+    Unguarded {
+        reason: String,
     },
     Matrix(MatrixEvent),
     Replay(ReplayEvent),
@@ -159,6 +165,8 @@ pub enum End {
     Failed,
     TimedOut,
     OutOfMemory,
+    /// The guard stopped an effect.
+    Blocked,
     #[default]
     Exited,
 }

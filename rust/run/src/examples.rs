@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::time::Duration;
 
-use propcov_model::{Execution, Property, Status};
+use propcov_model::{EffectKind, Execution, Property, Status};
 use serde_json::{Value, json};
 
 use crate::event::Event;
@@ -60,6 +60,7 @@ fn assert_plan(name: &str, run: impl FnOnce(&dyn Host, &TestJvm, &Path) -> Optio
         included_tags: one("law"),
         excluded_tags: one("slow"),
         excluded_engines: one("spock"),
+        guard: Guard { allowed: [EffectKind::Native].into(), permits: ["7d1c".into()].into(), ..Guard::default() },
         ..TestJvm::default()
     };
     assert_eq!(run(&host, &jvm, work.path()).unwrap().to_string(), "kept");
@@ -129,7 +130,15 @@ fn a_plan_for_replays() {
 }
 
 fn events() -> Vec<Value> {
-    let files = ["events.jsonl", "events-matrix.jsonl", "events-replays.jsonl"].map(example).concat();
+    let files = [
+        "events.jsonl",
+        "events-matrix.jsonl",
+        "events-replays.jsonl",
+        "events-unguarded.jsonl",
+        "events-effects.jsonl",
+    ]
+    .map(example)
+    .concat();
     files.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
 }
 

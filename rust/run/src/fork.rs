@@ -1,6 +1,7 @@
 //! Starts one test JVM and watches it until it is gone. The JVM never outlives the call, not even after an error.
 
 use std::fs::{self, File};
+use std::hash::{BuildHasher, RandomState};
 use std::io::BufReader;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -18,6 +19,8 @@ const GRACE: Duration = Duration::from_secs(10);
 /// Starting and finding the tests is no property's time, so a short limit does not apply to it.
 const START_UP: Duration = Duration::from_secs(120);
 const REMINDER: Duration = Duration::from_secs(30);
+/// Each JVM has its own value of this variable, by which `Descendants.java` knows the processes that tests leave behind.
+const MARK: &str = "PROPCOV_JVM";
 
 pub(crate) trait Observer {
     fn event(&mut self, event: Event) -> Result<(), Error>;
@@ -90,13 +93,15 @@ impl<'a> Fork<'a> {
         let envelope = Envelope { events: events.clone(), stop: timeout.map(|_| stop.clone()), plan };
         let json = serde_json::to_string(&envelope).map_err(|error| Error::at(&plan_file)(error.into()))?;
         let number = ForkNumber::take();
-        let (json, command) = (number.fill(&json), number.fill_command(launch.command(&plan_file, &log)));
+        let (json, mut command) = (number.fill(&json), number.fill_command(launch.command(&plan_file, &log)));
+        command.environment.insert(MARK.to_owned(), Some(format!("{:x}", RandomState::new().hash_one(folder))));
+        let plan = PlanFile(plan_file.clone());
         fs::create_dir_all(&command.directory).map_err(Error::at(&command.directory))?;
         for (file, content) in [(&plan_file, json.as_bytes()), (&events, &[]), (&log, &[])] {
             fs::write(file, content).map_err(Error::at(file))?;
         }
         let reader = EventReader::new(BufReader::new(File::open(&events).map_err(Error::at(&events))?));
-        let process = Process { host, id: host.start(&command)?, code: None, _number: number };
+        let process = Process { host, id: host.start(&command)?, code: None, _number: number, _plan: plan };
         Ok(Fork { process, reader, watch: Watch::new(timeout), stop, log })
     }
 
@@ -105,6 +110,9 @@ impl<'a> Fork<'a> {
         let Fork { process, reader, watch, stop, log } = self;
         process.code = process.host.wait(process.id, patience)?;
         while let Some(event) = reader.poll()? {
+            if let Event::Unguarded { reason } = event {
+                return Err(Error::Unguarded(reason));
+            }
             watch.note(&event);
             observer.event(event)?;
         }
@@ -125,6 +133,8 @@ impl<'a> Fork<'a> {
         let Fork { process, watch, log, .. } = self;
         let code = process.code;
         drop(process);
+        // The log only helps to explain a fault, so one that cannot be changed is no fault itself.
+        let _ = output::drop_echoed_options(&log);
         let (output, fatal_error) = (output::tail(&log), output::fatal_error(&log));
         Ending { code, last_step: watch.step.elapsed(), output, fatal_error, ..watch.ending }
     }
@@ -136,6 +146,16 @@ struct Process<'a> {
     /// `None` while it runs.
     code: Option<i32>,
     _number: ForkNumber,
+    _plan: PlanFile,
+}
+
+/// A plan holds the build's system properties. The runner deletes it once it is read, and this does if it never is.
+struct PlanFile(PathBuf);
+
+impl Drop for PlanFile {
+    fn drop(&mut self) {
+        let _ = fs::remove_file(&self.0);
+    }
 }
 
 impl Drop for Process<'_> {

@@ -75,6 +75,13 @@ impl<'a, 'p> Ledger<'a, 'p> {
         } else {
             self.blame(ending);
         }
+        for execution in self.executions.values_mut() {
+            // Whatever the property made of that, it has neither passed nor failed.
+            if let Some(effect) = &execution.effects.blocked {
+                let cause = format!("the guard blocked it, as it was about to {effect}");
+                (execution.status, execution.cause, execution.stack_trace) = (Status::Crashed, Some(cause), None);
+            }
+        }
         self.warnings.iter().for_each(|warning| self.progress.warn(warning));
         self.executions.retain(|index, _| self.settled.contains(index));
         self.executions
@@ -214,7 +221,14 @@ impl Observer for Ledger<'_, '_> {
                 self.execution(property)?.warnings.push(strategy::unfollowed(&option, &reason));
             }
             Event::Warning { message } => self.warnings.push(message),
-            Event::Matrix(_) | Event::Replay(_) | Event::CutShort(_) | Event::Done => {}
+            Event::Effects(effects) => {
+                // After the last group, they come from a thread that a property has left behind.
+                let owners = self.running.map(|index| vec![index]).or_else(|| self.groups.last().cloned());
+                for index in owners.unwrap_or_else(|| self.started.clone()) {
+                    self.execution(index)?.effects.absorb(&effects);
+                }
+            }
+            Event::Matrix(_) | Event::Replay(_) | Event::Unguarded { .. } | Event::CutShort(_) | Event::Done => {}
         }
         Ok(())
     }

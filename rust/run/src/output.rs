@@ -20,6 +20,14 @@ pub(crate) fn limit(path: &Path) -> io::Result<()> {
     Ok(())
 }
 
+/// A JVM begins by printing the options that it has from variables such as `JAVA_TOOL_OPTIONS`, secrets included.
+pub(crate) fn drop_echoed_options(path: &Path) -> io::Result<()> {
+    let log = std::fs::read(path)?;
+    let is_echo = |line: &[u8]| line.strip_prefix(b"NOTE: ").unwrap_or(line).starts_with(b"Picked up ");
+    let kept = Vec::from_iter(log.split_inclusive(|byte| *byte == b'\n').filter(|line| !is_echo(line))).concat();
+    if kept.len() < log.len() { std::fs::write(path, kept) } else { Ok(()) }
+}
+
 /// The last lines, for a message. Empty if there are none to read.
 pub(crate) fn tail(path: &Path) -> String {
     let end = end_of(path).unwrap_or_default();

@@ -9,7 +9,7 @@ use propcov_model::{Body, Execution, Property, Status};
 use serde::Serialize;
 
 use crate::launch::Launch;
-use crate::{Error, Pacing, Strategy, TestJvm, figures, framework, strategy};
+use crate::{Error, Guard, Pacing, Strategy, TestJvm, figures, framework, strategy};
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -17,6 +17,7 @@ pub(crate) struct Plan<'a> {
     jacoco: &'a Path,
     instrumented: Vec<&'a PathBuf>,
     system_properties: &'a BTreeMap<String, String>,
+    guard: Guard,
     test_classes: &'a [PathBuf],
     included_tags: &'a [String],
     excluded_tags: &'a [String],
@@ -38,6 +39,7 @@ const OWN_PLATFORM_PARAMETERS: [(&str, &str); 3] = [
 impl<'a> Plan<'a> {
     pub(crate) fn new(jvm: &'a TestJvm, launch: &'a Launch, properties: Vec<&'a Planned<'a>>) -> Self {
         let given = jvm.platform_parameters.iter().map(|(key, value)| (key.as_str(), value.as_str()));
+        let project = if jvm.guard.project.as_os_str().is_empty() { &jvm.directory } else { &jvm.guard.project };
         Plan {
             jacoco: &launch.jacoco,
             instrumented: [&jvm.main_classes, &jvm.test_classes, &jvm.sibling_classes, &jvm.sibling_test_classes]
@@ -45,6 +47,7 @@ impl<'a> Plan<'a> {
                 .flatten()
                 .collect(),
             system_properties: &launch.system_properties,
+            guard: Guard { project: project.clone(), ..jvm.guard.clone() },
             test_classes: &jvm.test_classes,
             included_tags: &jvm.included_tags,
             excluded_tags: &jvm.excluded_tags,

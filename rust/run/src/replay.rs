@@ -1,11 +1,11 @@
-//! Replays passed properties with their seeds, with and without mutants, and tells how each replay ended. It judges
-//! nothing. Its other half is the runner's `Replays.java`.
+//! Replays passed properties with their seeds, with and without mutants and under the guard, and tells how each replay
+//! ended. It judges nothing. Its other half is the runner's `Replays.java`.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use propcov_model::{Property, Status};
+use propcov_model::{Effect, Property, Status};
 use serde::Serialize;
 
 use crate::event::{End, Event, ReplayEvent};
@@ -71,6 +71,17 @@ pub struct Replay {
     pub end: End,
     pub cause: Option<String>,
     pub stack_trace: Option<String>,
+    /// What the guard stopped.
+    pub blocked: Option<Effect>,
+}
+
+impl Replay {
+    /// Code that the guard has stopped may then fail, hang or exit, and none of that counts.
+    fn unless_blocked(self) -> Replay {
+        let Some(effect) = &self.blocked else { return self };
+        let cause = format!("the guard blocked it, as it was about to {effect}");
+        Replay { end: End::Blocked, cause: Some(cause), stack_trace: None, ..self }
+    }
 }
 
 #[derive(Serialize)]
@@ -95,7 +106,7 @@ struct Order<'a> {
 
 pub struct Replayer<'a> {
     host: &'a dyn Host,
-    jvm: &'a TestJvm,
+    jvm: TestJvm,
     strategy: Strategy,
     runs: &'a [&'a Ran],
     launch: Launch,
@@ -123,7 +134,7 @@ impl<'a> Replayer<'a> {
         // A replay is judged by its first failing try, which must be neither hidden nor a matter of timing.
         let pacing = crate::Pacing { min_success: None, concurrency: None, ..strategy.pacing };
         let strategy = Strategy { replayed_seeds: seeds.collect(), pacing, keeps_cases: false, ..strategy.clone() };
-        Ok(Replayer { host, jvm, strategy, runs, launch, work, forks: 0, warnings: BTreeSet::new() })
+        Ok(Replayer { host, jvm: jvm.guarded(), strategy, runs, launch, work, forks: 0, warnings: BTreeSet::new() })
     }
 
     /// Parts these properties into those that may share a JVM.
@@ -152,9 +163,10 @@ impl<'a> Replayer<'a> {
         };
         let longest = replays.limits.values().max().unwrap_or(&0) + replays.warm_up_millis;
         let timeout = LAST_RESORT + Duration::from_millis(WHOLE_RUN_FACTOR * longest);
-        let plan = |index: &usize| Planned::new(*index, &self.runs[*index].property, &self.strategy, self.jvm, &folder);
+        let plan =
+            |index: &usize| Planned::new(*index, &self.runs[*index].property, &self.strategy, &self.jvm, &folder);
         let planned: Vec<Planned> = replays.limits.keys().map(plan).collect();
-        let order = Order { plan: Plan::new(self.jvm, &self.launch, planned.iter().collect()), replays };
+        let order = Order { plan: Plan::new(&self.jvm, &self.launch, planned.iter().collect()), replays };
         let mut log =
             Log { host: self.host, steps, on_replay, warnings: &mut self.warnings, ended: Vec::new(), open: None };
         let whole_runs: u64 = steps.iter().map(|step| self.runs[step.property].execution.millis).sum();
@@ -187,7 +199,7 @@ impl Log<'_> {
                 _ if fault.is_out_of_memory() => End::OutOfMemory,
                 _ => End::Exited,
             };
-            self.ended.push(Replay { end, cause: Some(fault.cause), ..lost });
+            self.ended.push(Replay { end, cause: Some(fault.cause), ..lost }.unless_blocked());
         }
         self.ended
     }
@@ -209,9 +221,10 @@ impl Observer for Log<'_> {
                         End::TimedOut => Some(format!("try {tries} was still running at the time limit")),
                         _ => replay.cause.clone(),
                     };
-                    Replay { end, tries, mutant_ran, cause, ..replay }
+                    Replay { end, tries, mutant_ran, cause, ..replay }.unless_blocked()
                 }));
             }
+            (Event::Effects(effects), Some(open)) => open.blocked = open.blocked.take().or(effects.blocked),
             (Event::Recorded { tries, .. }, Some(open)) => open.tries = tries,
             (Event::Finished { outcome, .. } | Event::Closed { outcome }, Some(open)) if open.cause.is_none() => {
                 (open.cause, open.stack_trace) = (outcome.cause, outcome.stack_trace);

@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+use crate::Guard;
+
 /// The test JVM as the build would start it.
 #[derive(Clone, Debug, Default)]
 pub struct TestJvm {
@@ -38,6 +40,7 @@ pub struct TestJvm {
     pub excluded_engines: Vec<String>,
     /// Configuration parameters of the JUnit Platform.
     pub platform_parameters: BTreeMap<String, String>,
+    pub guard: Guard,
 }
 
 /// What gets a JVM of its own.

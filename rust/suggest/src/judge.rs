@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use propcov_model::{Code, Frame, Location, MutantResult, MutantStatus, Origin, PropertyResult, State, Status};
+use propcov_model::{Code, Effect, Frame, Location, MutantResult, MutantStatus, Origin, PropertyResult, State, Status};
 use propcov_run::{Row, Rows};
 use serde::Serialize;
 
@@ -28,6 +28,7 @@ const EXHAUSTED: [&str; 2] = ["exhausted after [", "No values satisfied property
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Kind {
+    Blocked,
     PossibleBug,
     NoClass,
     CutOff,
@@ -104,6 +105,9 @@ pub fn run(results: &[PropertyResult], code: &Code) -> Result<(), Refusal> {
 
 fn fault(result: &PropertyResult, code: &Code) -> Option<Refusal> {
     let (execution, name) = (&result.execution, &result.property.method);
+    if let Some(effect) = &execution.effects.blocked {
+        return Some(blocked(name, effect));
+    }
     let cause = execution.cause.as_deref().unwrap_or_default().trim();
     let trace = execution.stack_trace.as_deref().unwrap_or(cause);
     let in_a_try = execution.counterexample.is_some() || execution.observed.as_ref().is_some_and(|it| it.failed > 0);
@@ -131,6 +135,10 @@ fn fault(result: &PropertyResult, code: &Code) -> Option<Refusal> {
         seed: execution.seed.clone(),
         ..Refusal::new(kind, format!("{name} {what}{}", class.unwrap_or_default())).with(own_frames(evidence))
     })
+}
+
+fn blocked(name: &str, effect: &Effect) -> Refusal {
+    Refusal::new(Kind::Blocked, format!("the guard blocked {name}, as it was about to {effect}"))
 }
 
 fn is_from_main_code(trace: &str, code: &Code) -> bool {
@@ -236,6 +244,9 @@ fn kill_by_null<'r>(result: &'r PropertyResult, source: &str) -> Option<(&'r Str
 
 /// Whether all tests of a module passed. Those of the candidate ran with a further seed, and with their own tries.
 pub fn suite(rows: &Rows, candidate: Option<&Candidate>) -> Result<(), Refusal> {
+    if let Some(effect) = &rows.blocked {
+        return Err(blocked("it in the whole suite", effect));
+    }
     let failed = || rows.rows.iter().filter(|row| !matches!(row.status, Status::Passed | Status::Skipped));
     let describe = |row: &Row| format!("{}: {}", row.name, row.cause.as_deref().unwrap_or("failed").trim());
     let is_own = |row: &&Row| {

@@ -265,6 +265,7 @@ fn path<'a>(
 
 fn advice(kind: Kind) -> &'static str {
     match kind {
+        Kind::Blocked => "Touch no file outside a new temporary folder, open no connection, and start no process.",
         Kind::NoClass => "Give a Java class, and nothing else.",
         Kind::CutOff => "Write less: one property, and no comments or explanation.",
         Kind::NameTaken => "Use the name that the task gives, and declare no class that the project has.",

@@ -6,7 +6,7 @@ use std::path::Path;
 use propcov_classfile::Program;
 use propcov_coverage::jacoco::ProbeMaps;
 use propcov_coverage::{Prediction, Scorer};
-use propcov_run::{Host, Ran};
+use propcov_run::{Host, Ran, TestJvm};
 use rayon::ThreadPool;
 
 use super::stopwatch::Stopwatch;
@@ -34,6 +34,13 @@ pub(crate) struct Context<'a> {
     /// Whether the stored runs of single properties will do.
     pub incremental: bool,
     pub watch: Stopwatch,
+}
+
+impl Context<'_> {
+    /// Tells a JVM's guard where the project is, and what the user allows.
+    pub(crate) fn set_guard(&self, jvm: &mut TestJvm) {
+        (jvm.guard.project, jvm.guard.allowed) = (self.root.to_owned(), self.options.allowed_effects.clone());
+    }
 }
 
 /// A module whose properties have just been scored, for a goal that goes on from there.

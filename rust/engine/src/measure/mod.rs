@@ -82,6 +82,7 @@ impl<'a> Measurement<'a> {
             .filter(|earlier| self.context.incremental && earlier.surroundings == self.stored.surroundings)
             .map(|earlier| incremental::unchanged(&self.context, earlier, &self.contents));
         self.context.watch.time(Phase::Preparation, || prepare(self.context.module, &mut self.setups))?;
+        self.setups.iter_mut().for_each(|setup| self.context.set_guard(&mut setup.jvm));
         let runs = self.measure(kept.unwrap_or_default(), further)?;
         let Measurement { context: Context { module, options, watch, .. }, mut stored, .. } = self;
         stored.report.phases = watch.millis();
@@ -122,6 +123,8 @@ impl<'a> Measurement<'a> {
         let ran_in: Vec<usize> = recorded.iter().map(|run| run.setup).collect();
         stored.tolerated = recorded.iter().filter(|run| run.is_tolerated).map(|run| run.ran.property.id()).collect();
         let runs: Vec<Ran> = recorded.into_iter().map(|run| run.ran).collect();
+
+        setups.iter_mut().for_each(|setup| setup.jvm.guard.learn(runs.iter().map(|ran| &ran.execution)));
 
         let is_fresh = |ran: &Ran| !kept.contains_key(&ran.property.id());
         let score = || scoring::score(context, &program, &scorer, &maps, &runs, is_fresh, &mut predictions);

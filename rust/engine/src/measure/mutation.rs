@@ -1,6 +1,8 @@
 //! Judges a module's properties against its mutants, each in the JVM that it passed in.
 
-use propcov_model::{Judged, Mutants, Phase, Report, Status};
+use std::collections::BTreeSet;
+
+use propcov_model::{Judged, MutantStatus, Mutants, Phase, Report, Status};
 use propcov_mutate::Mutator;
 use propcov_run::{Level, Ran};
 
@@ -23,6 +25,7 @@ fn replay(scored: &Scored, mutator: &Mutator, report: &mut Report) -> Result<()>
     let Scored { context, setups, runs, ran_in, .. } = *scored;
     context.host.log(Level::Info, &format!("Replaying the properties of {} against mutants", context.module.name));
     let start = std::time::Instant::now();
+    let mut told = BTreeSet::new();
     for (number, setup) in setups.iter().enumerate() {
         let indexes: Vec<usize> = (0..runs.len()).filter(|index| ran_in[*index] == number).collect();
         let own: Vec<&Ran> = indexes.iter().map(|index| &runs[*index]).collect();
@@ -31,6 +34,7 @@ fn replay(scored: &Scored, mutator: &Mutator, report: &mut Report) -> Result<()>
         let judged = mutator.judge(context.host, &setup.jvm, &strategy(context, setup), &own, &work);
         for (index, judged) in indexes.into_iter().zip(judged.map_err(Error::broken)?) {
             tell_if_left_out(context, &runs[index], &judged);
+            tell_blocked(context, &runs[index], &judged, &mut told);
             report.properties[index].mutation = Some(judged);
         }
     }
@@ -43,5 +47,20 @@ fn tell_if_left_out(context: &Context, ran: &Ran, judged: &Judged) {
         && !matches!(ran.execution.status, Status::Skipped | Status::NotRun)
     {
         context.host.log(Level::Warn, &format!("{} is left out of mutation: {reason}", short_name(&ran.property)));
+    }
+}
+
+/// Once for each method.
+fn tell_blocked(context: &Context, ran: &Ran, judged: &Judged, told: &mut BTreeSet<String>) {
+    for (method, mutants) in &judged.methods {
+        let Some(mutant) = mutants.iter().find(|it| it.status == MutantStatus::Blocked) else { continue };
+        if told.insert(method.clone()) {
+            let (name, cause) = (method.split('(').next().unwrap_or(method), mutant.cause.as_deref());
+            let (property, cause) = (short_name(&ran.property), cause.unwrap_or("the guard blocked it"));
+            context.host.log(
+                Level::Info,
+                &format!("{property} cannot judge the mutant `{}` of {name}: {cause}", mutant.operator),
+            );
+        }
     }
 }

@@ -6,12 +6,12 @@ mod shard;
 mod table;
 mod values;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 pub(crate) use minimum::Minimum;
-use propcov_model::Analysis;
+use propcov_model::{Analysis, EffectKind};
 use propcov_reach::Frameworks;
 use propcov_report::Format;
 use propcov_run::{Isolation, Pacing};
@@ -42,6 +42,7 @@ pub(crate) struct Measuring {
     pub excludes: Vec<String>,
     pub count_throw: bool,
     pub mutation: propcov_mutate::Settings,
+    pub allowed_effects: BTreeSet<EffectKind>,
 }
 
 #[derive(Debug, Default)]

@@ -1,12 +1,12 @@
 //! The one table of options. The plugins' parameters are generated from it, and a test holds the manual to it.
 
-use propcov_model::Analysis;
+use propcov_model::{ALLOW_EFFECTS, Analysis};
 use propcov_mutate::{Operators, StopMethods};
 use propcov_reach::Frameworks;
 use propcov_report::Format;
 use propcov_run::{Concurrency, Generation, Isolation};
 
-use super::values::{Parsed, any, class_globs, items, list, one_of, positive, seconds, switch};
+use super::values::{Parsed, any, class_globs, effect_kinds, items, list, one_of, positive, seconds, switch};
 use super::{Minimum, Options, Selection, Shard};
 
 pub struct Declaration {
@@ -235,6 +235,13 @@ pub const OPTIONS: &[Declaration] = &[
         about: "Seconds that `explore` spends on each module. After a first round of at most `budget` each, most go \
                 to the properties whose search still finds new things.",
         set: |options, text| seconds(text).map(|value| options.total_budget = Some(value)),
+    },
+    Declaration {
+        name: ALLOW_EFFECTS,
+        default: "",
+        about: "What the guard lets searches, mutants and a model's tests do: `files`, `connections`, `processes`, \
+                `native`, or `all`.",
+        set: |options, text| effect_kinds(text).map(|kinds| options.measuring.allowed_effects = kinds),
     },
     Declaration {
         name: "patch",

@@ -1,6 +1,9 @@
 //! The kinds of value that several options take.
 
+use std::collections::BTreeSet;
 use std::time::Duration;
+
+use propcov_model::EffectKind;
 
 use crate::error::nearest;
 
@@ -50,6 +53,12 @@ pub(super) fn class_globs(text: &str) -> Parsed<Vec<String>> {
         }
     }
     Ok(globs)
+}
+
+pub(super) fn effect_kinds(text: &str) -> Parsed<BTreeSet<EffectKind>> {
+    let mut choices = Vec::from_iter(EffectKind::ALL.chunks(1).map(|one| (one[0].name(), one)));
+    choices.push(("all", &EffectKind::ALL));
+    Ok(list(text).map(|item| one_of(item, &choices)).collect::<Parsed<Vec<_>>>()?.concat().into_iter().collect())
 }
 
 pub(super) fn seconds(text: &str) -> Parsed<Duration> {

@@ -16,6 +16,7 @@ pub(crate) fn carry_search(earlier: &PropertyResult, result: &mut PropertyResult
         tries: found.tries,
         millis: found.millis,
         notes: found.notes.clone(),
+        blocked: found.blocked.clone(),
         too_slow: found.too_slow.clone(),
         ruled_out: found.ruled_out.clone(),
         // Changes were proved as one set, so two sets are never mixed.

@@ -48,7 +48,8 @@ pub(super) fn propose(fixer: &Fixer) -> Vec<Proposal> {
         }
         // One input often gets past several gaps, and the examples for the others are then needless.
         examples.extend(inputs.into_iter().filter_map(|it| adder.example(position, &written, it, all_aims.clone())));
-        if !all_aims.is_empty() {
+        // Other numbers could be ones that the guard has blocked.
+        if !all_aims.is_empty() && found.blocked.is_empty() {
             narrowed.extend(adder.narrowed(position, &written, all_aims));
         }
         for input in found.failures.iter().filter(|it| it.flaky.is_none() && it.example.is_some()) {

@@ -83,7 +83,12 @@ impl Explorer<'_, '_> {
             let fixer = Fixer { explorer: self, jvm, strategy, properties, covered: &covered, files };
             let proposals = [widen::propose(&fixer), add::propose(&fixer)].concat();
             let mut bench = trial::Bench::new(&fixer, self.work.join(format!("patch-{}", number + 1)));
-            for (owner, change) in proof::prove(&fixer, &mut bench, proposals)? {
+            let proved = match proof::prove(&fixer, &mut bench, proposals) {
+                // The search has said why.
+                Err(Error::Unguarded(_)) => Vec::new(),
+                proved => proved?,
+            };
+            for (owner, change) in proved {
                 fixes.originals.insert(change.at.file.clone(), fixer.files[&change.at.file].original.clone());
                 fixes.changes.push((owner, change));
             }

@@ -91,12 +91,12 @@ impl<'a, 'p> Bench<'a, 'p> {
         first..=first + proposal.edit.text.trim_end().matches('\n').count() as u32
     }
 
-    /// Runs them as the build would. Those that were measured keep their seeds, unless `is_second`.
+    /// Runs them as the build would, but under the guard. Those that were measured keep their seeds, unless `is_second`.
     pub(super) fn run(&mut self, properties: &[Property], is_second: bool) -> Result<BTreeMap<String, Seen>, Error> {
         let Fixer { explorer, jvm, strategy, .. } = self.fixer;
         let first = |entries: &[PathBuf]| [std::slice::from_ref(&self.classes), entries].concat();
         let jvm =
-            TestJvm { class_path: first(&jvm.class_path), test_classes: first(&jvm.test_classes), ..(*jvm).clone() };
+            TestJvm { class_path: first(&jvm.class_path), test_classes: first(&jvm.test_classes), ..jvm.guarded() };
         let measured = || self.fixer.properties.values().map(|it| it.result);
         let seeds = measured().filter_map(|it| Some((it.property.id(), it.execution.seed.clone()?)));
         let slowest = measured().map(|it| it.execution.millis).max().unwrap_or_default();

@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use propcov_model::{BoundKind, Edit, Input, LiftedBound, Source};
-use propcov_syntax::declaration::{Annotation, call_arguments, line_range};
+use propcov_syntax::declaration::{Annotation, call_arguments};
 use propcov_syntax::{Kind, tokens};
 
 use super::file::{IN_RANGE, QUICKCHECK_SIZE, TestFile, Written, is_configured_by, literal, whole_number};
 use super::{Effect, Fixer, Lines, Proposal};
-use crate::{bound, precondition};
+use crate::bound;
 
 /// Where a bound is written, or could be.
 enum Place<'a> {
@@ -55,7 +55,7 @@ pub(super) fn propose(fixer: &Fixer) -> Vec<Proposal> {
             let fails = |(other, _, failing): (&LiftedBound, i128, i128)| {
                 (&other.at, other.kind, other.is_upper) == (&bound.at, bound.kind, bound.is_upper) && failing <= value
             };
-            if found.failures.iter().chain(&found.refused).filter_map(lifted).any(fails) {
+            if found.failures.iter().chain(&found.refused).filter_map(lifted).any(fails) || is_blocked(fixer, bound) {
                 continue;
             }
             let (file, edit, _) = place.edit(0);
@@ -70,6 +70,14 @@ pub(super) fn propose(fixer: &Fixer) -> Vec<Proposal> {
         }
     }
     needs.values().map(|need| need.proposal(roomy(need.limit, need.farthest))).collect()
+}
+
+/// Whether the guard has blocked some input past this bound, in any property that has it. Where between the two the
+/// effect begins is not known, so the bound stays.
+fn is_blocked(fixer: &Fixer, bound: &LiftedBound) -> bool {
+    let searches = fixer.properties.values().filter_map(|it| it.result.exploration.as_ref());
+    let mut passed = searches.flat_map(|it| &it.blocked).flat_map(|it| &it.lifted);
+    passed.any(|it| (&it.at, it.kind, it.is_upper) == (&bound.at, bound.kind, bound.is_upper))
 }
 
 /// An input's only lifted bound, its direction, and the input's value times that direction.
@@ -134,13 +142,8 @@ fn one_line(code: &str) -> String {
 
 fn place<'a>(fixer: &'a Fixer, position: usize, bound: &'a LiftedBound) -> Option<Place<'a>> {
     let callee = bound.name.as_deref().filter(|name| !name.starts_with('@'));
-    if let Some(file) = fixer.files.get(&bound.at.file) {
-        if file.text()[line_range(file.text(), bound.at.line)].contains(precondition::IS_ONE) {
-            return None;
-        }
-        if let Some(place) = callee.and_then(|callee| argument(file, callee, bound)) {
-            return Some(place);
-        }
+    if let Some(place) = fixer.files.get(&bound.at.file).zip(callee).and_then(|(file, it)| argument(file, it, bound)) {
+        return Some(place);
     }
     // A junit-quickcheck generator often draws between fields, which the parameter's annotation sets.
     let written = fixer.written(position).filter(|it| callee.is_none() || !it.is_jqwik)?;
@@ -152,9 +155,7 @@ fn place<'a>(fixer: &'a Fixer, position: usize, bound: &'a LiftedBound) -> Optio
         let is_named = |value: Range<usize>| {
             tokens(&file.text()[value]).any(|it| it.kind == Kind::Word && !it.text.starts_with(char::is_numeric))
         };
-        let is_marked = file.text()[line_range(file.text(), file.location(annotation.range.start).line)]
-            .contains(precondition::IS_ONE);
-        let is_fixed = is_marked || annotation.member(name).is_some_and(is_named);
+        let is_fixed = annotation.member(name).is_some_and(is_named);
         return (!is_fixed).then(|| Place::Member { file, annotation: annotation.clone(), name });
     }
     let class = match (written.is_jqwik, bound.kind) {

@@ -49,7 +49,7 @@ impl Page<'_> {
 
     /// `0 killed, 1 timed out`
     fn statuses(&self, method: &Method) -> String {
-        use propcov_model::MutantStatus::{Exited, Killed, NotCovered, OutOfMemory, Survived, TimedOut};
+        use propcov_model::MutantStatus::{Blocked, Exited, Killed, NotCovered, OutOfMemory, Survived, TimedOut};
         let statuses = method.mutants(self.view).into_iter().filter_map(|mutant| {
             let status = match mutant.status {
                 Killed => "killed",
@@ -57,6 +57,7 @@ impl Page<'_> {
                 OutOfMemory => "ran out of memory",
                 Exited => "ended the JVM",
                 Survived => "survived",
+                Blocked => "blocked by the guard",
                 NotCovered => return None,
             };
             Some(format!("{} {status}", text::one_line(mutant.operator)))

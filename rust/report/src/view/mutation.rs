@@ -205,7 +205,7 @@ impl Mutant<'_> {
             MutantStatus::OutOfMemory => "MEMORY_ERROR",
             MutantStatus::Exited => "RUN_ERROR",
             MutantStatus::Survived => "SURVIVED",
-            MutantStatus::NotCovered => "NO_COVERAGE",
+            MutantStatus::Blocked | MutantStatus::NotCovered => "NO_COVERAGE",
         }
     }
 }

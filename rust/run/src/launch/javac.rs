@@ -53,9 +53,8 @@ pub fn compile(
     let process =
         host.start(&Command { arguments, directory: source.root.to_owned(), environment, output: output.clone() })?;
     let code = host.wait(process, TIME_LIMIT)?;
-    let said = String::from_utf8_lossy(&fs::read(&output).map_err(Error::at(&output))?).into_owned();
-    // A JVM repeats its option variables, which may hold a proxy's password.
-    let said = said.lines().filter(|line| !line.contains("Picked up ")).collect::<Vec<_>>().join("\n");
+    let said = crate::output::drop_echoed_options(&output).and_then(|()| fs::read(&output));
+    let said = String::from_utf8_lossy(&said.map_err(Error::at(&output))?).lines().collect::<Vec<_>>().join("\n");
     match code {
         Some(0) => Ok(None),
         Some(ERRORS_IN_SOURCE) => Ok(Some(said)),

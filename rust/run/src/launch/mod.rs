@@ -80,7 +80,10 @@ impl Launch {
             system_properties.insert("java.class.path".to_owned(), std::mem::replace(&mut class_path, jar));
         }
         arguments.extend(["-cp".to_owned(), class_path, MAIN_CLASS.to_owned()]);
-        host.log(Level::Debug, &format!("Test JVM: {arguments:?}"));
+        // The value of a system property may be a secret.
+        let shown =
+            arguments.iter().map(|it| it.split_once('=').filter(|_| it.starts_with("-D")).map_or(&**it, |it| it.0));
+        host.log(Level::Debug, &format!("Test JVM: {:?}", Vec::from_iter(shown)));
 
         let mut environment = agents::environment(jvm);
         // With it, Jazzer would fuzz one test for minutes and skip the others.

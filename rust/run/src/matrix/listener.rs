@@ -82,6 +82,7 @@ impl Observer for Listener<'_> {
         match event {
             Event::Matrix(event) => self.note(event)?,
             Event::Warning { message } => drop(self.all.warnings.insert(message)),
+            Event::Effects(effects) => self.all.blocked = self.all.blocked.take().or(effects.blocked),
             _ => {}
         }
         Ok(())

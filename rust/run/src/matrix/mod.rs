@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use propcov_model::Status;
+use propcov_model::{Effect, Status};
 use serde::{Deserialize, Serialize};
 
 use self::listener::Listener;
@@ -52,6 +52,9 @@ pub struct Rows {
     pub sites: Vec<Site>,
     pub rows: Vec<Row>,
     pub warnings: BTreeSet<String>,
+    /// The first effect of a foreign test that the guard stopped.
+    #[serde(skip)]
+    pub blocked: Option<Effect>,
 }
 
 impl Rows {

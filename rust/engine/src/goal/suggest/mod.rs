@@ -51,6 +51,6 @@ pub(super) fn execute(run: &Run, due: Due, folder: &Path) -> Result<Outcome> {
         run.host.log(Level::Info, "Nothing to suggest: no gap or unreached class has a line that no property covers");
         return Ok(Outcome::PASSED);
     }
-    session.run(&report, &targets, &mut verifier::Verifier::new(run), folder).map_err(Error::Broken)?;
+    session.run(&report, &targets, &mut verifier::Verifier::new(run, &report), folder).map_err(Error::Broken)?;
     Ok(Outcome::PASSED)
 }

@@ -1,5 +1,5 @@
-//! Compiles and runs candidates. Each run is an ordinary measurement of a copy of the module's description, whose
-//! folders lie in the work folder, so the module's sources, classes and stored result stay as they are.
+//! Compiles candidates, and runs them under the guard. Each run is a measurement of a copy of the module's description,
+//! whose folders lie in the work folder, so the module's sources, classes and stored result stay as they are.
 
 use std::collections::BTreeMap;
 use std::fs::File;
@@ -31,6 +31,8 @@ const SUITE_TIMEOUT: u64 = 600;
 
 pub(super) struct Verifier<'a> {
     run: &'a Run<'a>,
+    /// The properties as they are, whose runs show what a candidate may do.
+    report: &'a Report,
     /// The class folders of the proved candidates, by module.
     accepted: BTreeMap<String, Vec<PathBuf>>,
     folders_made: usize,
@@ -39,6 +41,7 @@ pub(super) struct Verifier<'a> {
 /// One candidate in one module.
 struct Trial<'a> {
     run: &'a Run<'a>,
+    report: &'a Report,
     module: &'a Module,
     folder: PathBuf,
     log: &'a Path,
@@ -65,8 +68,8 @@ impl From<Error> for Stop {
 type Step<T> = std::result::Result<T, Stop>;
 
 impl<'a> Verifier<'a> {
-    pub(super) fn new(run: &'a Run<'a>) -> Self {
-        Verifier { run, accepted: BTreeMap::new(), folders_made: 0 }
+    pub(super) fn new(run: &'a Run<'a>, report: &'a Report) -> Self {
+        Verifier { run, report, accepted: BTreeMap::new(), folders_made: 0 }
     }
 
     fn module(&self, name: &str) -> &'a Module {
@@ -122,7 +125,7 @@ impl propcov_suggest::Verifier for Verifier<'_> {
         log: &Path,
     ) -> propcov_suggest::Result<std::result::Result<Proof, Refusal>> {
         let module = self.module(&target.place.module);
-        let trial = Trial { run: self.run, module, folder: self.new_folder(module), log };
+        let trial = Trial { run: self.run, report: self.report, module, folder: self.new_folder(module), log };
         let accepted = self.accepted.entry(module.name.clone()).or_default();
         match trial.verify(target, candidate, accepted) {
             Ok(proof) => {
@@ -142,6 +145,18 @@ impl Trial<'_> {
 
     fn sources(&self) -> PathBuf {
         self.folder.join("sources")
+    }
+
+    /// With these folders of a model's classes, and with what the guard lets them do.
+    fn setups(&self, added: &[PathBuf]) -> Result<Vec<Setup>> {
+        let mut setups = setups_with(self.run, self.module, added)?;
+        for Setup { jvm, .. } in &mut setups {
+            self.run.context(self.module).set_guard(jvm);
+            jvm.guard.learn(
+                self.report.properties.iter().filter(|it| it.module == self.module.name).map(|it| &it.execution),
+            );
+        }
+        Ok(setups)
     }
 
     /// The cheaper checks come first.
@@ -226,7 +241,9 @@ impl Trial<'_> {
         let mut copy = moved(self.module, &self.folder.join(format!("seed-{seed}")));
         copy.source_roots.insert(0, SourceRoot { path: self.sources(), encoding: "UTF-8".to_owned() });
         let context = Context { host: &Relay::quiet(self.run.host), options: &options, ..self.run.context(&copy) };
-        let measurement = Measurement::new(context, setups_with(self.run, self.module, &[self.classes()])?);
+        let mut setups = self.setups(&[self.classes()])?;
+        setups.iter_mut().for_each(|setup| setup.jvm = setup.jvm.guarded());
+        let measurement = Measurement::new(context, setups);
         let stored = if mutates { measurement.run_and(mutation::mutate) } else { measurement.run() };
 
         let describe = |result: &PropertyResult| {
@@ -247,8 +264,10 @@ impl Trial<'_> {
     }
 
     fn suite(&self, added: &[PathBuf], word: &str) -> Result<Rows> {
-        let (copy, mut setups) =
-            (moved(self.module, &self.folder.join(word)), setups_with(self.run, self.module, added)?);
+        let (copy, mut setups) = (moved(self.module, &self.folder.join(word)), self.setups(added)?);
+        for guard in setups.iter_mut().map(|setup| &mut setup.jvm.guard).filter(|guard| guard.stops_anything()) {
+            guard.foreign_tests = added.to_vec();
+        }
         let mut options = options(self.run, self.module, [])?.measuring;
         options.timeout.get_or_insert(SUITE_TIMEOUT);
         prepare(&copy, &mut setups)?;

@@ -1,6 +1,7 @@
 package dev.propcov.runner;
 
 import dev.propcov.runner.explore.Explorer;
+import dev.propcov.runner.guard.Guard;
 import dev.propcov.runner.jqwik.Jqwik;
 import dev.propcov.runner.kotest.Kotest;
 import dev.propcov.runner.matrix.Suite;
@@ -11,6 +12,7 @@ import dev.propcov.runner.platform.Platform;
 import dev.propcov.runner.quickcheck.Quickcheck;
 import dev.propcov.runner.record.Jacoco;
 import dev.propcov.runner.record.Recorder;
+import dev.propcov.runner.secret.Secrets;
 import dev.propcov.runner.session.Events;
 import dev.propcov.runner.session.Framework;
 import dev.propcov.runner.session.Session;
@@ -21,6 +23,7 @@ import dev.propcov.runner.weave.Patch;
 import dev.propcov.runner.weave.Weaver;
 import java.io.File;
 import java.lang.instrument.ClassFileTransformer;
+import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -35,13 +38,20 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] arguments) throws Exception {
-    Plan plan = new Plan(new File(arguments[0]));
+    File file = new File(arguments[0]);
+    Plan plan = new Plan(file);
+    // It holds the build's system properties.
+    Files.delete(file.toPath());
     Events events = new Events(plan.events);
     Session session = new Session(events);
     Watchdog.start(session, plan.stop);
     plan.systemProperties.forEach(System::setProperty);
+    Secrets.protect();
+    Guard.install(Agent.instrumentation(), plan.guard);
     try {
-      run(plan, session, events);
+      if (!plan.guard.isOn || session.switchGuardOn()) {
+        run(plan, session, events);
+      }
     } catch (Throwable thrown) {
       Recorder.releaseReserve();
       if (Throwables.isOutOfMemory(thrown)) {

@@ -9,6 +9,7 @@ import dev.propcov.runner.explore.value.Shape;
 import dev.propcov.runner.explore.value.Shapes;
 import dev.propcov.runner.explore.watch.Site;
 import dev.propcov.runner.explore.watch.Watch;
+import dev.propcov.runner.guard.Guard;
 import dev.propcov.runner.text.Texts;
 import java.io.IOException;
 import java.util.List;
@@ -80,6 +81,11 @@ final class PropertyRun {
     if (task.observes) {
       observe(arguments);
     }
+    if (Guard.hasBlocked()) {
+      // The property needs what the guard stops. The session tells the core of that.
+      isDone = true;
+      throw new Enough();
+    }
     if (taken == 1) {
       // In a JVM that has just started, this try alone can outlast a short budget.
       budget.forgiveBeyond(0.2);
@@ -146,7 +152,7 @@ final class PropertyRun {
       isPlain[i] = parameters.part(i).isPlain();
     }
     Random random = new Random(task.seed);
-    Space space = new Space(random, task.constants, index -> isPlain[index]);
+    Space space = new Space(random, task.constants, index -> isPlain[index], task.preconditions);
     try (Tries tries =
         new Tries(subject, space, new Specials(parameters, isPlain), tryLimit, journal)) {
       if (task.replays.isEmpty()) {

@@ -72,6 +72,10 @@ final class Replay {
     while (wantsAnother(purpose, runs, failures, repeating)) {
       Try attempt =
           tries.run(template, null, arguments -> subject.run(FunctionLog.wrapAll(arguments)));
+      if (attempt.ending.kind == Ending.Kind.BLOCKED) {
+        // Then no run of it counts, not even one that passed.
+        return;
+      }
       runs++;
       // The first run loads the classes.
       repeating = runs == 1 ? new Budget(nanosEach) : repeating;

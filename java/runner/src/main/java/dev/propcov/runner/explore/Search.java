@@ -219,7 +219,10 @@ final class Search {
 
   /** Learns which open goals lie behind an assumption. A try that breaks one finds nothing else. */
   private boolean trespass() {
-    if (judged < BEFORE_TRESPASSING || corpus.own.isEmpty() || !finds.mayBlameAssumptions()) {
+    if (task.preconditions.holdAll()
+        || judged < BEFORE_TRESPASSING
+        || corpus.own.isEmpty()
+        || !finds.mayBlameAssumptions()) {
       return false;
     }
     Compared compared = new Compared();

@@ -5,8 +5,10 @@ import static dev.propcov.runner.explore.SearchPlan.list;
 import com.eclipsesource.json.JsonObject;
 import com.eclipsesource.json.JsonValue;
 import dev.propcov.runner.explore.choice.Constants;
+import dev.propcov.runner.explore.choice.Preconditions;
 import dev.propcov.runner.explore.watch.Aim;
 import dev.propcov.runner.explore.watch.Site;
+import dev.propcov.runner.secret.Secrets;
 import java.io.File;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -50,6 +52,7 @@ final class Task {
   final List<Integer> live;
 
   final Constants constants;
+  final Preconditions preconditions;
 
   /** If there are any, they are replayed and nothing is searched. */
   final List<JsonObject> replays;
@@ -77,6 +80,9 @@ final class Task {
     }
     goals = list(json.get("goals"), JsonValue::asInt);
     live = list(json.get("live"), JsonValue::asInt);
+    preconditions = new Preconditions(json.get("preconditions").asObject());
+    Secrets.exempt(list(json.get("strings"), JsonValue::asString));
+    Secrets.exempt(list(json.get("numbers"), JsonValue::asString));
     constants =
         new Constants(
             list(json.get("numbers"), number -> new BigDecimal(number.asString())),

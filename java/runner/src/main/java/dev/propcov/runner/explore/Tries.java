@@ -4,10 +4,13 @@ import dev.propcov.runner.explore.choice.Compared;
 import dev.propcov.runner.explore.choice.Input;
 import dev.propcov.runner.explore.choice.Node;
 import dev.propcov.runner.explore.choice.Space;
+import dev.propcov.runner.explore.choice.Spelling;
 import dev.propcov.runner.explore.choice.Tape;
 import dev.propcov.runner.explore.framework.Ending;
 import dev.propcov.runner.explore.framework.Subject;
 import dev.propcov.runner.explore.watch.Watch;
+import dev.propcov.runner.guard.Effect;
+import dev.propcov.runner.guard.Guard;
 import dev.propcov.runner.text.Throwables;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
@@ -17,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Makes tries, each with fresh arguments and within a limit of time. A slow try is unwound at its
  * next comparison, and interrupted. If it still goes on, or ends the JVM, the journal gets its
- * input.
+ * input. A try that the guard blocks, or whose input holds a secret, is judged by nobody.
  */
 final class Tries implements AutoCloseable {
   private static final long POLL = TimeUnit.MILLISECONDS.toNanos(20);
@@ -43,6 +46,8 @@ final class Tries implements AutoCloseable {
   private final Specials specials;
   private final long limitNanos;
   private final Journal journal;
+  private final BlockedInputs blocked;
+  private final Spelling spelling = new Spelling();
   private final Thread worker = Thread.currentThread();
   private final Thread onExit = new Thread(() -> abandon("exit"));
   private @Nullable Tape running;
@@ -55,6 +60,7 @@ final class Tries implements AutoCloseable {
     this.specials = specials;
     this.limitNanos = limitNanos;
     this.journal = journal;
+    blocked = new BlockedInputs(journal);
     Thread timer = new Thread(this::keepTime, "propcov-try-watch");
     timer.setDaemon(true);
     timer.start();
@@ -81,7 +87,16 @@ final class Tries implements AutoCloseable {
       ending = Throwables.isOutOfMemory(unmade) ? Ending.TOO_LARGE : Ending.UNMADE;
     }
     ending = !end() ? Ending.TOO_SLOW : tape.isOverrun() ? Ending.UNMADE : ending;
-    return new Try(tape.close(), ending, arguments);
+    Input input = tape.close();
+    Effect stopped = Guard.takeBlocked();
+    if (spelling.hasSecret(input)) {
+      return new Try(input, Ending.UNMADE, null);
+    }
+    if (stopped != null) {
+      blocked.offer(stopped, input);
+      ending = Ending.BLOCKED;
+    }
+    return new Try(input, ending, arguments);
   }
 
   private synchronized void begin(Tape tape) {
@@ -125,8 +140,8 @@ final class Tries implements AutoCloseable {
       tape = running;
       running = null;
     }
-    if (tape != null) {
-      Input input = tape.close();
+    Input input = tape == null ? null : tape.close();
+    if (input != null && !new Spelling().hasSecret(input)) {
       journal.send(
           Journal.of("abandoned")
               .add("reason", reason)

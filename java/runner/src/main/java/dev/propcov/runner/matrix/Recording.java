@@ -3,6 +3,7 @@ package dev.propcov.runner.matrix;
 import com.eclipsesource.json.Json;
 import com.eclipsesource.json.JsonArray;
 import com.eclipsesource.json.JsonObject;
+import dev.propcov.runner.secret.Secrets;
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.Consumer;
@@ -61,7 +62,7 @@ final class Recording implements Timeline.Listener {
         of("row", span)
             .add("name", span.name)
             .add("status", span.status)
-            .add("cause", span.cause)
+            .add("cause", span.cause == null ? null : Secrets.mask(span.cause))
             .add("overlapped", span.overlapped)
             .add("probes", Json.array(probes)));
   }

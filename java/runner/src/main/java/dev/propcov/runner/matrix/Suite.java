@@ -33,9 +33,9 @@ public final class Suite {
     Bridge bridge = new Bridge(instrumentation);
     Sites sites = new Sites(bridge);
     Statements statements = new Statements(sites, order.sourceRoots);
+    Recording recording = new Recording(sites::get, statements::continuing, session::send);
     Timeline timeline =
-        new Timeline(
-            sites::drain, new Recording(sites::get, statements::continuing, session::send));
+        new Timeline(sites::drain, new ForeignTests(plan.guard.foreignTests, session, recording));
     bridge.setHook(new Announcements(timeline, session::warn));
     session.beforeCutShort(timeline::abort);
     Locations main = Locations.of(order.counted);

@@ -1,6 +1,8 @@
 package dev.propcov.runner.mutate;
 
+import dev.propcov.runner.guard.Guard;
 import dev.propcov.runner.record.Recorder;
+import dev.propcov.runner.session.Outcome;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +22,7 @@ public final class Replay implements Recorder.Listener {
   private volatile long tries;
   private volatile boolean hadEnough;
   private volatile boolean hasFailed;
+  private volatile boolean isBlocked;
 
   /** Asking the framework for fewer tries would change the values that it generates. */
   private static final class Enough extends Error {
@@ -41,7 +44,7 @@ public final class Replay implements Recorder.Listener {
   @Override
   public void beforeTry() {
     long before = tries;
-    if (before == mostTries) {
+    if (before == mostTries || Guard.hasBlocked()) {
       hadEnough = true;
       throw new Enough();
     }
@@ -59,9 +62,11 @@ public final class Replay implements Recorder.Listener {
   }
 
   /** The property, or a group around it, has ended. */
-  public void note(boolean isFailure) {
+  public void note(Outcome outcome) {
     isTimed = false;
-    if (isFailure && !hadEnough) {
+    if (Guard.hasBlocked() || Guard.hasCaused(outcome.thrown)) {
+      isBlocked = true;
+    } else if (outcome.isFailure() && !hadEnough) {
       hasFailed = true;
     }
   }
@@ -78,7 +83,12 @@ public final class Replay implements Recorder.Listener {
   }
 
   public boolean hasFailed() {
-    return hasFailed;
+    return hasFailed && !isBlocked;
+  }
+
+  /** Whether the guard stopped an effect. The replay then says nothing of the mutant. */
+  public boolean isBlocked() {
+    return isBlocked;
   }
 
   public long tries() {

@@ -108,7 +108,7 @@ public final class Replays {
     Replay replay =
         replay(number, property, null, Math.max(tries, script.get("controlTries").asLong()));
     controlled = replay.tries();
-    return !replay.hasFailed();
+    return !replay.hasFailed() && !replay.isBlocked();
   }
 
   private Replay replay(int number, Planned property, @Nullable Mutant mutant, long tries) {
@@ -118,18 +118,19 @@ public final class Replays {
     events.send(notice("began").add("step", number).add("mutated", mutant != null));
     Replay replay = new Replay(mutant, tries, limit, limit * script.get("wholeRunFactor").asLong());
     Recorder.listen(replay);
-    session.listen(outcome -> replay.note(outcome.isFailure()));
+    session.listen(replay::note);
     running = replay;
     Objects.requireNonNull(frameworks.get(property))
         .run(plan, Collections.singletonList(property), session);
     // An interrupt that a mutant left would fail the next replay.
     Thread.interrupted();
-    end(replay, replay.hasFailed() ? "failed" : "passed");
+    end(replay, replay.isBlocked() ? "blocked" : replay.hasFailed() ? "failed" : "passed");
     return replay;
   }
 
   private synchronized void end(Replay replay, String how) {
     running = null;
+    session.tellEffects();
     events.send(
         notice("ended")
             .add("end", how)

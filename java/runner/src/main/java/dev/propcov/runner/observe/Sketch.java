@@ -1,6 +1,7 @@
 package dev.propcov.runner.observe;
 
 import com.eclipsesource.json.Json;
+import dev.propcov.runner.secret.Secrets;
 import java.util.Collection;
 import java.util.ConcurrentModificationException;
 import java.util.Map;
@@ -8,8 +9,13 @@ import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Writes a value as short text. However large it is, only the part that is shown is read. */
+/**
+ * Writes a value as short text, without secrets. However large it is, only the part that is shown
+ * is read.
+ */
 public final class Sketch {
+  private static final int MARGIN = 256;
+
   private final StringBuilder text = new StringBuilder();
   private final int limit;
   private final @Nullable Function<Object, String> objects;
@@ -33,7 +39,7 @@ public final class Sketch {
     try {
       if (value instanceof String) {
         String string = (String) value;
-        text.append(Json.value(string.substring(0, Math.min(string.length(), limit))));
+        text.append(Json.value(start(string, limit)));
       } else {
         add(value);
       }
@@ -77,7 +83,13 @@ public final class Sketch {
   }
 
   private void append(String part) {
-    text.append(part, 0, Math.min(part.length(), limit + 1));
+    text.append(start(part, limit + 1));
+  }
+
+  /** A secret that lies across the cut is masked before it is cut. */
+  private static String start(String whole, int length) {
+    String masked = Secrets.mask(whole.substring(0, Math.min(whole.length(), length + MARGIN)));
+    return masked.substring(0, Math.min(masked.length(), length));
   }
 
   private void addAll(String open, Collection<?> parts, String separator, String close) {

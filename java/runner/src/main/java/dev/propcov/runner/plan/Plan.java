@@ -3,6 +3,7 @@ package dev.propcov.runner.plan;
 import com.eclipsesource.json.Json;
 import com.eclipsesource.json.JsonObject;
 import com.eclipsesource.json.JsonValue;
+import dev.propcov.runner.guard.GuardPlan;
 import java.io.File;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -32,6 +33,7 @@ public final class Plan {
   public final List<String> instrumented;
 
   public final Map<String, String> systemProperties;
+  public final GuardPlan guard;
   public final List<Planned> properties = new ArrayList<>();
   public final List<String> testClasses;
   public final List<String> includedTags;
@@ -49,6 +51,7 @@ public final class Plan {
     matrix = json.get("matrix") == null ? null : new SuitePlan(json.get("matrix").asObject());
     instrumented = strings(json.get("instrumented"));
     systemProperties = map(json.get("systemProperties"));
+    guard = new GuardPlan(json.get("guard").asObject(), instrumented, systemProperties);
     testClasses = strings(json.get("testClasses"));
     includedTags = strings(json.get("includedTags"));
     excludedTags = strings(json.get("excludedTags"));

@@ -2,6 +2,7 @@ package dev.propcov.runner.session;
 
 import com.eclipsesource.json.Json;
 import com.eclipsesource.json.JsonObject;
+import dev.propcov.runner.secret.Secrets;
 import dev.propcov.runner.text.Texts;
 import org.jspecify.annotations.Nullable;
 
@@ -11,7 +12,7 @@ public final class Outcome {
 
   private final String status;
   private final @Nullable String reason;
-  final @Nullable Throwable thrown;
+  public final @Nullable Throwable thrown;
 
   private Outcome(String status, @Nullable String reason, @Nullable Throwable thrown) {
     this.status = status;
@@ -37,7 +38,7 @@ public final class Outcome {
     if (thrown != null) {
       json.add("cause", Texts.summary(thrown)).add("stackTrace", Texts.stackTrace(thrown));
     } else if (reason != null) {
-      json.add("cause", Texts.shorten(reason));
+      json.add("cause", Texts.shorten(Secrets.mask(reason)));
     }
     return json;
   }

@@ -4,6 +4,7 @@ import com.eclipsesource.json.Json;
 import com.eclipsesource.json.JsonArray;
 import com.eclipsesource.json.JsonObject;
 import com.eclipsesource.json.JsonValue;
+import dev.propcov.runner.guard.Guard;
 import dev.propcov.runner.plan.Planned;
 import dev.propcov.runner.record.Figures;
 import dev.propcov.runner.record.Hits;
@@ -120,6 +121,7 @@ public final class Session {
         repeating.clear();
       }
     }
+    tellEffects();
     send(Events.of("closed").add("outcome", outcome.toJson()));
     startAfresh();
   }
@@ -130,6 +132,7 @@ public final class Session {
 
   /** If it {@code mayRepeat}, its further runs in the open groups add to this one. */
   public synchronized void start(Planned property, boolean mayRepeat) {
+    tellEffects();
     Running earlier = repeating.get(property);
     if (earlier == null) {
       Recording recording = between;
@@ -206,6 +209,7 @@ public final class Session {
       running = null;
       // Drops what our own calls of toString covered.
       startAfresh();
+      tellEffects();
       send(event);
     }
   }
@@ -227,6 +231,23 @@ public final class Session {
   /** The framework's engine is not on the class path. */
   public void lacksEngine(Planned property) {
     send(Events.of("lacks-engine", property));
+  }
+
+  /** Returns false, having told the core why, if no foreign code may run in this JVM. */
+  public boolean switchGuardOn() {
+    String obstacle = Guard.switchOn();
+    if (obstacle != null) {
+      send(Events.of("unguarded").add("reason", Texts.shorten(obstacle)));
+    }
+    return obstacle == null;
+  }
+
+  /** What the guard has learned or stopped belongs to the running property, or the open group. */
+  public void tellEffects() {
+    JsonObject news = Guard.takeNews();
+    if (news != null) {
+      send(Events.of("effects").merge(news));
+    }
   }
 
   /** Called while classes load, so it must not take our lock. */
@@ -325,6 +346,7 @@ public final class Session {
   }
 
   public void done() {
+    tellEffects();
     end(Events.of("done"));
   }
 

@@ -1,5 +1,6 @@
 package dev.propcov.runner.session;
 
+import dev.propcov.runner.secret.Secrets;
 import dev.propcov.runner.text.Texts;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -37,7 +38,7 @@ final class Threads {
     Set<String> names = new TreeSet<>();
     for (Thread thread : alive()) {
       if (!before.contains(thread) && !isHarmless(thread) && !endsBy(deadline, thread)) {
-        names.add(Texts.shorten(thread.getName()));
+        names.add(Texts.shorten(Secrets.mask(thread.getName())));
       }
     }
     return new ArrayList<>(names).subList(0, Math.min(names.size(), MAX_NAMES));
@@ -74,6 +75,6 @@ final class Threads {
   }
 
   static String stack(Thread thread, StackTraceElement[] frames) {
-    return Texts.frames("Thread \"" + Texts.shorten(thread.getName()) + "\"", frames);
+    return Texts.frames("Thread \"" + Texts.shorten(Secrets.mask(thread.getName())) + "\"", frames);
   }
 }

@@ -1,5 +1,6 @@
 package dev.propcov.runner.session;
 
+import dev.propcov.runner.guard.Guard;
 import java.io.ByteArrayInputStream;
 import java.io.File;
 import java.io.FileDescriptor;
@@ -84,9 +85,7 @@ public final class Watchdog {
   /** Ends this JVM and the processes that tests started, with no shutdown hooks. */
   public static void halt() {
     try {
-      Descendants.kill();
-    } catch (Exception e) {
-      System.err.println("PropCov could not end the processes that tests started: " + e);
+      Guard.cleanUp();
     } finally {
       Runtime.getRuntime().halt(1);
     }

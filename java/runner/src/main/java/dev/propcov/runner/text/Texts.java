@@ -1,6 +1,7 @@
 package dev.propcov.runner.text;
 
 import dev.propcov.runner.observe.Sketch;
+import dev.propcov.runner.secret.Secrets;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.charset.StandardCharsets;
@@ -11,7 +12,10 @@ import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Turns the user's values into text of a bounded size, even if their own methods throw. */
+/**
+ * Turns the user's values into text of a bounded size and without secrets, even if their own
+ * methods throw.
+ */
 public final class Texts {
   private static final int MAX_TEXT = 2_000;
   private static final int MAX_TRACE = 32_000;
@@ -92,7 +96,7 @@ public final class Texts {
     } catch (RuntimeException | Error broken) {
       text.write(frames(thrown.getClass().getName(), thrown.getStackTrace()));
     }
-    return shorten(text.toString(), MAX_TRACE);
+    return shorten(Secrets.mask(text.toString()), MAX_TRACE);
   }
 
   public static String frames(String heading, StackTraceElement[] frames) {

@@ -6,6 +6,7 @@ import static java.util.Collections.singletonList;
 import static java.util.Collections.singletonMap;
 import static java.util.Objects.requireNonNull;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.propcov.runner.Examples;
@@ -82,6 +83,14 @@ class ExamplesTest {
 
     Examples.assertEvents("events.jsonl", plan.events);
     assertTrue(work.resolve("0-figures.json").toFile().isFile());
+  }
+
+  @Test
+  void refusesForeignCodeWithNoGuard() throws IOException {
+    Plan plan = Examples.plan("plan-replays.json", work);
+    assertTrue(plan.guard.isOn);
+    assertFalse(new Session(new Events(plan.events)).switchGuardOn());
+    Examples.assertEvents("events-unguarded.jsonl", plan.events);
   }
 
   @Test

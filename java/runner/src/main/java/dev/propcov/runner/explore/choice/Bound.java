@@ -15,6 +15,7 @@ public final class Bound {
 
   final Bounds bounds;
   final boolean isUpper;
+  boolean isPrecondition;
   private final List<BigInteger> limits = new ArrayList<>();
 
   /** The time that the search has spent past it. */

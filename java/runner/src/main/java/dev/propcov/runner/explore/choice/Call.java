@@ -27,6 +27,10 @@ public final class Call {
     this.isInProject = isInProject;
   }
 
+  String place() {
+    return owner + ":" + line;
+  }
+
   JsonObject toJson() {
     return Json.object().add("class", owner).add("callee", callee).add("line", line);
   }

@@ -1,10 +1,11 @@
 package dev.propcov.runner.explore.choice;
 
+import dev.propcov.runner.secret.Secrets;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Some of the pairs of unequal values that the code compared in one try. */
+/** Some of the pairs of unequal values that the code compared in one try. None is a secret. */
 public final class Compared {
   private static final int MAX_PAIRS = 200;
 
@@ -13,11 +14,15 @@ public final class Compared {
   private int offered;
 
   public synchronized void add(BigDecimal left, BigDecimal right) {
-    keep(numbers, new BigDecimal[] {left, right});
+    if (!Secrets.isNear(left.longValue()) && !Secrets.isNear(right.longValue())) {
+      keep(numbers, new BigDecimal[] {left, right});
+    }
   }
 
   public synchronized void add(String left, String right) {
-    keep(texts, new String[] {left, right});
+    if (!Secrets.occurIn(left) && !Secrets.occurIn(right)) {
+      keep(texts, new String[] {left, right});
+    }
   }
 
   /** Once the list is full, later pairs take the places of scattered earlier ones. */

@@ -38,7 +38,8 @@ final class Range {
         || value.compareTo(source.ceiling) > 0) {
       return null;
     }
-    return kind != Kind.CHARACTER && value.compareTo(min) < 0 ? bounds.lower : bounds.upper;
+    Bound bound = kind != Kind.CHARACTER && value.compareTo(min) < 0 ? bounds.lower : bounds.upper;
+    return bound.isPrecondition ? null : bound;
   }
 
   /** A value of the range that stands in for any other. */

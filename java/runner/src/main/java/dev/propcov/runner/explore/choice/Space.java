@@ -13,10 +13,13 @@ public final class Space {
   final Constants constants;
   final Values values;
   private final IntPredicate isPlain;
+  private final Preconditions preconditions;
   private final Map<Long, Bounds> known = new HashMap<>();
 
   /** {@code isPlain} tells the parameters whose values come from annotations and types alone. */
-  public Space(Random random, Constants constants, IntPredicate isPlain) {
+  public Space(
+      Random random, Constants constants, IntPredicate isPlain, Preconditions preconditions) {
+    this.preconditions = preconditions;
     this.random = random;
     this.constants = constants;
     this.values = new Values(random, constants);
@@ -46,6 +49,8 @@ public final class Space {
     Bounds bounds = known.get(key);
     if (bounds == null) {
       bounds = new Bounds(source, parameter, isFrameworks && isPlain.test(parameter));
+      bounds.lower.isPrecondition = preconditions.hold(parameter, source, false);
+      bounds.upper.isPrecondition = preconditions.hold(parameter, source, true);
       known.put(key, bounds);
     }
     bounds.see(min, max);

@@ -4,6 +4,7 @@ import com.eclipsesource.json.Json;
 import com.eclipsesource.json.JsonArray;
 import com.eclipsesource.json.JsonObject;
 import dev.propcov.runner.explore.watch.Watch;
+import dev.propcov.runner.guard.Guard;
 import dev.propcov.runner.text.Texts;
 import dev.propcov.runner.text.Throwables;
 import java.util.Arrays;
@@ -20,7 +21,9 @@ public final class Ending {
     /** A generator threw, or made no value. */
     UNMADE,
     TOO_SLOW,
-    TOO_LARGE
+    TOO_LARGE,
+    /** The guard stopped an effect. Whatever the property then said does not count. */
+    BLOCKED
   }
 
   public static final Ending PASSED = new Ending(Kind.PASSED, null);
@@ -28,6 +31,8 @@ public final class Ending {
   public static final Ending UNMADE = new Ending(Kind.UNMADE, null);
   public static final Ending TOO_SLOW = new Ending(Kind.TOO_SLOW, null);
   public static final Ending TOO_LARGE = new Ending(Kind.TOO_LARGE, null);
+
+  public static final Ending BLOCKED = new Ending(Kind.BLOCKED, null);
 
   private static final int MAX_WRAPPERS = 8;
   private static final int MAX_FRAMES = 12;
@@ -45,6 +50,9 @@ public final class Ending {
   static Ending failed(@Nullable Throwable thrown) {
     if (Throwables.isOutOfMemory(thrown)) {
       return TOO_LARGE;
+    }
+    if (Guard.hasCaused(thrown)) {
+      return BLOCKED;
     }
     return thrown != null && isFromGenerator(unwrapped(thrown))
         ? UNMADE

@@ -5,9 +5,11 @@ import com.eclipsesource.json.JsonArray;
 import com.eclipsesource.json.JsonObject;
 import dev.propcov.runner.explore.value.Shape.Kind;
 import dev.propcov.runner.observe.Sketch;
+import dev.propcov.runner.secret.Secrets;
 import dev.propcov.runner.text.Texts;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -78,15 +80,32 @@ public final class Recipes {
     if (object == null) {
       return atom("null", shape, "");
     }
+    if (isSecret(object)) {
+      return atom("kept", shape, "[secret]");
+    }
     JsonObject recipe =
         ++parts < MAX_PARTS && depth < MAX_DEPTH ? takeApart(shape, object, depth + 1) : null;
     return recipe != null ? recipe : atom("kept", shape, words(object));
   }
 
+  /** A generator may hand out what it has from the environment. */
+  private static boolean isSecret(Object object) {
+    if (object instanceof byte[]) {
+      return Secrets.occurIn(new String((byte[]) object, StandardCharsets.UTF_8));
+    }
+    if (object instanceof char[]) {
+      return Secrets.occurIn(new String((char[]) object));
+    }
+    boolean isText = object instanceof String || object instanceof UUID;
+    return (isText || object instanceof Integer || object instanceof Long)
+        && Secrets.occurIn(object.toString());
+  }
+
   private static String words(Object object) {
     try {
       if (object.getClass().getName().endsWith("ActionChain")) {
-        return steps((List<?>) object.getClass().getMethod("transformations").invoke(object));
+        Object steps = object.getClass().getMethod("transformations").invoke(object);
+        return Secrets.mask(steps((List<?>) steps));
       }
       boolean hasOwnText =
           object.getClass().getMethod("toString").getDeclaringClass() != Object.class;

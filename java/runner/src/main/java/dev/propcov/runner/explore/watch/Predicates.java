@@ -2,6 +2,7 @@ package dev.propcov.runner.explore.watch;
 
 import dev.propcov.runner.explore.choice.Compared;
 import dev.propcov.runner.observe.Parts;
+import dev.propcov.runner.secret.Secrets;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.Collection;
@@ -26,6 +27,11 @@ public final class Predicates {
     if (left instanceof String && right instanceof String) {
       String first = (String) left;
       String second = (String) right;
+      if (isSecret(first) || isSecret(second)) {
+        // Nearness would spell it out.
+        Watch.outcome(site, 1, Long.MAX_VALUE);
+        return;
+      }
       long distance = Site.distance(first, second);
       if (Watch.outcome(site, Long.signum(distance), distance >> 16)) {
         keep(first, second);
@@ -39,6 +45,10 @@ public final class Predicates {
     } else if (Watch.compared != null) {
       keep(left, right);
     }
+  }
+
+  private static boolean isSecret(String text) {
+    return Secrets.occurIn(text.length() > MAX_TEXT ? text.substring(0, MAX_TEXT) : text);
   }
 
   /** For a look-up in a map or a collection. */
@@ -83,6 +93,7 @@ public final class Predicates {
         && Watch.compared != null
         && text != null
         && !text.isEmpty()
+        && !isSecret(text)
         && Watch.outcome(site, 1, Long.MAX_VALUE)) {
       Watch.keep(
           character, text.charAt((int) Math.floorMod(System.nanoTime(), (long) text.length())));

@@ -3,6 +3,7 @@ package dev.propcov.runner.explore.watch;
 import com.eclipsesource.json.Json;
 import com.eclipsesource.json.JsonArray;
 import com.eclipsesource.json.JsonObject;
+import dev.propcov.runner.secret.Secrets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -28,6 +29,9 @@ public final class Site {
   private final Set<String> rightTexts = new CopyOnWriteArraySet<>();
 
   void see(long left, long right, boolean observing) {
+    if (Secrets.isNear(left) || Secrets.isNear(right)) {
+      return;
+    }
     for (int i = 0; i < aims.size(); i++) {
       aims.get(i).see(left, right);
     }

@@ -25,7 +25,8 @@ class ChoicesTest {
   private static final Source NUMBER = Source.number(2, CALLS, 32, 0);
 
   private final Space space =
-      new Space(new Random(1), new Constants(emptyList(), emptyList()), it -> false);
+      new Space(
+          new Random(1), new Constants(emptyList(), emptyList()), it -> false, new Preconditions());
   private List<Long> made = emptyList();
 
   private Input run(Node template) {
