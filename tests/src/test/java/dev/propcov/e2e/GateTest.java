@@ -46,7 +46,10 @@ class GateTest {
         .fails()
         .says("is FeesTest#positive in the baseline", MAIN + ":10  int extra = amount / 100;");
     for (String page : new String[] {"summary.md", "index.html"}) {
-      assertHolds(project.read("target/propcov/" + page), "The check failed", "2 lines are no longer covered by 1 property");
+      assertHolds(
+          project.read("target/propcov/" + page),
+          "The check failed",
+          "2 lines are no longer covered by 1 property");
     }
     assertEquals(written, project.read(FILE));
   }
@@ -83,7 +86,8 @@ class GateTest {
   @Test
   void aFileThatTheTestsReadIsReadAgain() throws Exception {
     project.write("limit.txt", "");
-    project.edit(TEST, "return Fees", "return new java.io.File(\"limit.txt\").length() == 0 && Fees");
+    project.edit(
+        TEST, "return Fees", "return new java.io.File(\"limit.txt\").length() == 0 && Fees");
     core.run("check", "minimum=80").succeeds();
     project.write("limit.txt", "150");
     core.run("check", "minimum=80").fails().says("There are failing properties");

@@ -210,6 +210,21 @@ class GradleTest {
   }
 
   @Test
+  void guardsTheSearchAndKeepsTheTasksSecrets() throws Exception {
+    Project project = Project.copy("effects", temporary);
+    try (Scratch scratch = new Scratch(project)) {
+      String some = "-Ppropcov.properties=admits,strangersAreGuests";
+      Gradle.run(
+              project, INIT, "propcovExplore", some, "-Ppropcov.budget=1", "-Ppropcov.patch=false")
+          .succeeds()
+          .says("delete scratch/quota/bystander at Store.java:11")
+          .doesNotSay("DUMMY");
+      scratch.assertUnharmed();
+      scratch.assertNoSecretIn("build");
+    }
+  }
+
+  @Test
   void runsTestsThatAreAModuleOnTheModulePath() throws Exception {
     Project project = Project.copy("named-module", temporary);
     Gradle.run(project, INIT, "propcovReport", "-Ppropcov.isolation=property").succeeds();
