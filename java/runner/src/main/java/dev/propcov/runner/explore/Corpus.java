@@ -15,8 +15,8 @@ final class Corpus {
   static final class Entry {
     final Input input;
 
-    /** The time that the search has spent on varying it. */
-    long spentNanos;
+    /** The {@link Cost} of varying it so far. */
+    long spent;
 
     Entry(Input input) {
       this.input = input;
@@ -40,9 +40,13 @@ final class Corpus {
   /** Keeps the input of the try that has just ended if it did something new, and tells whether. */
   boolean offer(Input input, Ending ending) {
     boolean isNew;
-    if (ending.kind == Ending.Kind.PASSED) {
+    if (ending.kind == Ending.Kind.PASSED && input.lifted.isEmpty()) {
+      isNew = ofOwn.absorb();
+      if (isNew) {
+        ofAll.absorb();
+      }
+    } else if (ending.kind == Ending.Kind.PASSED) {
       isNew = ofAll.absorb();
-      isNew = input.lifted.isEmpty() ? ofOwn.absorb() : isNew;
     } else {
       // Such inputs show the way through an assumption.
       isNew =
@@ -59,12 +63,12 @@ final class Corpus {
     (input.lifted.isEmpty() ? own : lifted).add(new Entry(input));
   }
 
-  /** Of a few, the one that has had least time. So new inputs get much, and slow ones few tries. */
+  /** Of a few, the one that has had least. So new inputs get much, and slow ones few tries. */
   Entry pick(List<Entry> entries) {
     Entry best = entries.get(random.nextInt(entries.size()));
     for (int i = 0; i < 2; i++) {
       Entry other = entries.get(random.nextInt(entries.size()));
-      best = other.spentNanos < best.spentNanos ? other : best;
+      best = other.spent < best.spent ? other : best;
     }
     return best;
   }

@@ -18,8 +18,8 @@ public final class Bound {
   boolean isPrecondition;
   private final List<BigInteger> limits = new ArrayList<>();
 
-  /** The time that the search has spent past it. */
-  public long spentNanos;
+  /** What the search has spent past it. */
+  public long spent;
 
   Bound(Bounds bounds, boolean isUpper) {
     this.bounds = bounds;

@@ -92,7 +92,11 @@ public final class Choices extends Random {
   }
 
   public long draw(Source source, long min, long max) {
-    return draw(source, BigInteger.valueOf(min), BigInteger.valueOf(max)).longValue();
+    Range last = source.lastRange;
+    return (last != null && last.is(min, max)
+            ? draw(source, last.min, last.max)
+            : draw(source, BigInteger.valueOf(min), BigInteger.valueOf(max)))
+        .longValue();
   }
 
   public char character(Source source) {
@@ -121,7 +125,8 @@ public final class Choices extends Random {
   public long nextLong() {
     synchronized (tape) {
       Node known = recorded(SEED.source.id);
-      long seed = known != null ? tape.seedOf(known) : tape.seed(at.span, SEED.source.id, SEED);
+      long seed =
+          known != null ? tape.spanOf(known).seed : tape.seed(at.span, SEED.source.id, SEED);
       pass(known);
       return seed;
     }

@@ -11,7 +11,19 @@ public final class Compared {
 
   final List<BigDecimal[]> numbers = new ArrayList<>();
   final List<String[]> texts = new ArrayList<>();
+  private final int salt;
   private int offered;
+  private int picks;
+
+  /** Logs with different salts keep different pairs. */
+  public Compared(int salt) {
+    this.salt = salt;
+  }
+
+  /** A number below {@code count}, for choosing among many pairs without a source of chance. */
+  public synchronized int pick(int count) {
+    return Math.floorMod(((salt + ++picks) * 0x9e3779b9) >>> 8, count);
+  }
 
   public synchronized void add(BigDecimal left, BigDecimal right) {
     if (!Secrets.isNear(left.longValue()) && !Secrets.isNear(right.longValue())) {

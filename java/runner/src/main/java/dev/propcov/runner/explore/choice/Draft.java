@@ -18,9 +18,6 @@ public final class Draft {
   final List<Node> draws = new ArrayList<>();
   final List<Node> spans = new ArrayList<>();
 
-  /** By draw. */
-  private final List<Node> parents = new ArrayList<>();
-
   private @Nullable List<Loop> loops;
 
   public Draft(Input input) {
@@ -40,7 +37,6 @@ public final class Draft {
         list(child);
       } else if (child.range != null) {
         draws.add(child);
-        parents.add(span);
       }
     }
   }
@@ -98,9 +94,8 @@ public final class Draft {
     }
     if (range.kind == Kind.SIZE
         && value.longValue() - drawnBy(draw).longValue() > MAX_RANDOM_GROWTH) {
-      int index = draws.indexOf(draw);
-      if (index >= 0) {
-        parents.get(index).fills = true;
+      for (Node span : spans) {
+        span.fills |= span.children.contains(draw);
       }
     }
     draw.value = value;

@@ -21,13 +21,17 @@ public final class Input implements Comparable<Input> {
   /** The sum of its sizes. */
   public final long elements;
 
+  /** How many draws and spans its try made. */
+  public final long draws;
+
   private int nodes;
   private int liftedDraws;
   private double distance;
   private boolean awaitsLowSurrogate;
   private boolean hasLoneSurrogate;
 
-  Input(Node root, List<Bound> lifted, long elements) {
+  Input(Node root, List<Bound> lifted, long elements, long draws) {
+    this.draws = draws;
     this.root = root;
     this.lifted = lifted;
     this.elements = elements;

@@ -7,9 +7,11 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Random;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +20,13 @@ import org.jspecify.annotations.Nullable;
 public final class Mutator {
   private static final int MAX_COPIES = 40;
   private static final BigInteger MAX_GROWTH = BigInteger.valueOf(300);
+  private static final List<Change> BY_WEIGHT = new ArrayList<>();
+
+  static {
+    for (Change change : Change.values()) {
+      BY_WEIGHT.addAll(Collections.nCopies(change.weight, change));
+    }
+  }
 
   private final Random random;
   private final Values values;
@@ -26,6 +35,7 @@ public final class Mutator {
   /** Gives another input, to take parts from. */
   private final Supplier<Input> others;
 
+  private final List<Change> changes = new ArrayList<>();
   private Draft draft = new Draft(Node.random());
   private boolean mayLift;
 
@@ -38,17 +48,28 @@ public final class Mutator {
 
   /** {@code compared} is from a try of this input, or of one like it. */
   public Node vary(Input input, Compared compared, boolean lifts) {
-    Node root = input.root.copy();
+    draft = new Draft(input);
     mayLift = lifts;
-    int changes = 1 << Math.min(random.nextInt(4), random.nextInt(4));
-    for (int attempt = 0; attempt < 24 && changes > 0; attempt++) {
-      draft = new Draft(root);
+    changes.clear();
+    int wanted = 1 << Math.min(random.nextInt(4), random.nextInt(4));
+    for (int attempt = 0; attempt < 24 && wanted > 0; attempt++) {
       if (draft.draws.isEmpty()) {
         return Node.random();
       }
-      changes -= change(compared) ? 1 : 0;
+      Change change = values.pick(BY_WEIGHT);
+      if (apply(change, compared)) {
+        changes.add(change);
+        if (--wanted > 0 && change.reshapes) {
+          draft = new Draft(draft.root);
+        }
+      }
     }
-    return root;
+    return draft.root;
+  }
+
+  /** Those that the last {@link #vary} made. */
+  public List<Change> lastChanges() {
+    return changes;
   }
 
   /** The bounds that an input's draws could be taken past. */
@@ -56,8 +77,9 @@ public final class Mutator {
     List<Bound> bounds = new ArrayList<>();
     Draft draft = new Draft(input.root);
     draft.loops();
-    for (Node draw : draft.draws) {
-      Range range = rangeOf(draw);
+    Set<Range> ranges = new LinkedHashSet<>();
+    draft.draws.forEach(draw -> ranges.add(rangeOf(draw)));
+    for (Range range : ranges) {
       boolean isAlphabet = range.kind == Kind.CHARACTER;
       Bound[] ends = {
         range.passedBy(range.min.subtract(BigInteger.ONE)),
@@ -116,28 +138,25 @@ public final class Mutator {
     return draft.root;
   }
 
-  private boolean change(Compared compared) {
+  /** Tells whether it found anything to change. */
+  private boolean apply(Change change, Compared compared) {
     Node draw = values.pick(draft.draws);
-    switch (random.nextInt(16)) {
-      case 0:
-      case 1:
-      case 2:
+    switch (change) {
+      case FOLLOW_NUMBERS:
         return !compared.numbers.isEmpty() && followNumbers(values.pick(compared.numbers));
-      case 3:
+      case FOLLOW_TEXTS:
         return !compared.texts.isEmpty() && followTexts(values.pick(compared.texts));
-      case 4:
+      case WRITE_CONSTANT:
         return !constants.strings.isEmpty() && write(values.pick(constants.strings), "");
-      case 5:
+      case RELATE:
         return relate(draw);
-      case 6:
+      case MOVE_TOGETHER:
         return moveTogether(draw);
-      case 7:
-      case 8:
-      case 9:
+      case REARRANGE:
         return !draft.loops().isEmpty() && rearrange(values.pick(draft.loops()));
-      case 10:
+      case SPLICE:
         return splice(random.nextBoolean() ? draft : new Draft(others.get().root));
-      case 11:
+      case FORGET:
         return forget(values.pick(draft.spans));
       default:
         return set(draw, values.vary(rangeOf(draw), drawnBy(draw)));
@@ -169,9 +188,7 @@ public final class Mutator {
 
   private List<Node> drawsFor(BigDecimal number) {
     return drawsWith(
-        draw ->
-            rangeOf(draw).kind != Kind.PICK
-                && rangeOf(draw).scaled(drawnBy(draw)).compareTo(number) == 0);
+        draw -> rangeOf(draw).kind != Kind.PICK && rangeOf(draw).isNumber(drawnBy(draw), number));
   }
 
   private boolean followTexts(String[] pair) {
@@ -228,7 +245,6 @@ public final class Mutator {
     return spelled.toString();
   }
 
-  /** Makes a draw equal to another, or so that the two meet when they are cut, added or negated. */
   private boolean relate(Node draw) {
     Range range = rangeOf(draw);
     Node other = values.pick(drawsWith(it -> rangeOf(it).kind == range.kind));
@@ -247,7 +263,6 @@ public final class Mutator {
     }
   }
 
-  /** Changes all draws that are equal to this one, or two by the same amount. */
   private boolean moveTogether(Node draw) {
     Range range = rangeOf(draw);
     BigInteger old = drawnBy(draw);
@@ -267,7 +282,6 @@ public final class Mutator {
     return isChanged;
   }
 
-  /** Drops, repeats, moves or adds some turns of a loop. */
   private boolean rearrange(Loop loop) {
     List<List<Node>> turns = loop.turns;
     if (turns.isEmpty()) {
@@ -371,8 +385,12 @@ public final class Mutator {
   }
 
   private List<Node> drawsWith(Predicate<Node> test) {
-    List<Node> draws = new ArrayList<>(draft.draws);
-    draws.removeIf(test.negate());
+    List<Node> draws = new ArrayList<>();
+    for (int i = 0; i < draft.draws.size(); i++) {
+      if (test.test(draft.draws.get(i))) {
+        draws.add(draft.draws.get(i));
+      }
+    }
     return draws;
   }
 }

@@ -30,6 +30,9 @@ public final class Node {
   /** What the generator asked for. Null for a span, and for a draw that has not been replayed. */
   @Nullable Range range;
 
+  /** For a span or a seed, its position among the spans of the tape that made it. */
+  int index = -1;
+
   Node(int site, @Nullable BigInteger value) {
     this.site = site;
     this.value = value;
@@ -64,8 +67,12 @@ public final class Node {
     copy.isLifted = isLifted;
     copy.fills = fills;
     copy.range = range;
-    for (int i = 0; i < children.size(); i++) {
-      copy.edit().add(children.get(i).copy());
+    int size = children.size();
+    if (size > 0) {
+      copy.children = new ArrayList<>(size);
+      for (int i = 0; i < size; i++) {
+        copy.children.add(children.get(i).copy());
+      }
     }
     return copy;
   }

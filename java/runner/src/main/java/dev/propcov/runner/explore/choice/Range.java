@@ -17,12 +17,26 @@ final class Range {
   /** Null if neither end may be lifted. */
   final @Nullable Bounds bounds;
 
+  /** Whether both ends are longs, which are quicker to compare. */
+  private final boolean isSmall;
+
+  private final long smallMin;
+  private final long smallMax;
+  private @Nullable BigInteger width;
+
   Range(Source source, BigInteger min, BigInteger max, @Nullable Bounds bounds) {
     this.source = source;
     this.kind = source.kind;
     this.min = min;
     this.max = max;
     this.bounds = bounds;
+    isSmall = min.bitLength() < Long.SIZE && max.bitLength() < Long.SIZE;
+    smallMin = min.longValue();
+    smallMax = max.longValue();
+  }
+
+  boolean is(long least, long most) {
+    return isSmall && smallMin == least && smallMax == most;
   }
 
   boolean holds(BigInteger value) {
@@ -57,7 +71,10 @@ final class Range {
   }
 
   BigInteger width() {
-    return max.subtract(min).add(BigInteger.ONE);
+    if (width == null) {
+      width = max.subtract(min).add(BigInteger.ONE);
+    }
+    return width;
   }
 
   BigInteger simplest() {
@@ -70,6 +87,10 @@ final class Range {
   /** The value that stands for a number of the code. */
   BigInteger unscaled(BigDecimal number) {
     return number.movePointRight(source.scale).setScale(0, RoundingMode.HALF_UP).toBigInteger();
+  }
+
+  boolean isNumber(BigInteger value, BigDecimal number) {
+    return value.signum() == number.signum() && scaled(value).compareTo(number) == 0;
   }
 
   BigDecimal scaled(BigInteger value) {

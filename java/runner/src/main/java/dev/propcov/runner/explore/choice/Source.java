@@ -31,6 +31,12 @@ public final class Source {
 
   final @Nullable Alphabet alphabet;
 
+  /** The last draw's, which the next one mostly repeats. Guarded by the running tape. */
+  @Nullable Range lastRange;
+
+  @Nullable Space lastSpace;
+  int lastParameter;
+
   private Source(
       int id,
       Kind kind,

@@ -1,9 +1,8 @@
 package dev.propcov.runner.explore.choice;
 
+import java.util.Arrays;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A span while its try runs: what the template has left for it, and what was drawn. */
@@ -20,12 +19,18 @@ final class Span {
   /** Where elements must differ, which of them this span is or lies in. Otherwise 0. */
   final int ordinal;
 
+  /** If a seed stands for it, that seed. */
+  long seed;
+
   private final List<Node> template;
 
   /** While draws come in the template's order, the next one. After that, the next by site. */
   private int position;
 
-  private @Nullable Map<Integer, Integer> positions;
+  /** Pairs of a site and a position. A span has few sites. */
+  private int @Nullable [] positions;
+
+  private int sites;
 
   Span(Node node, @Nullable Node template, int parameter, boolean fills, int ordinal) {
     this.node = node;
@@ -47,14 +52,23 @@ final class Span {
     if (positions == null && template.get(position).site == site) {
       return template.get(position++);
     }
-    if (positions == null) {
-      positions = new HashMap<>();
+    int pair = 0;
+    while (positions != null && pair < 2 * sites && positions[pair] != site) {
+      pair += 2;
     }
-    int at = positions.getOrDefault(site, position);
+    if (positions == null || pair == positions.length) {
+      positions = positions == null ? new int[8] : Arrays.copyOf(positions, 2 * pair);
+    }
+    if (pair == 2 * sites) {
+      sites++;
+      positions[pair] = site;
+      positions[pair + 1] = position;
+    }
+    int at = positions[pair + 1];
     while (at < template.size() && template.get(at).site != site) {
       at++;
     }
-    positions.put(site, at + 1);
+    positions[pair + 1] = at + 1;
     return at < template.size() ? template.get(at) : null;
   }
 

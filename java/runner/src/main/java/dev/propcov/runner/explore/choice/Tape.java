@@ -3,10 +3,8 @@ package dev.propcov.runner.explore.choice;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,10 +40,12 @@ public final class Tape {
   private final Span derived;
   private final int meanSize;
   private final int repetition;
-  private final IdentityHashMap<Node, Span> spans = new IdentityHashMap<>();
-  private final IdentityHashMap<Node, Long> seedOf = new IdentityHashMap<>();
+  private final List<Span> spans = new ArrayList<>();
   private final Map<Long, Span> bySeed = new HashMap<>();
-  private final Map<Integer, List<BigInteger>> drawn = new HashMap<>();
+
+  /** The try's first draws, to repeat. */
+  private final List<Node> drawn = new ArrayList<>();
+
   private final List<Bound> lifted = new ArrayList<>();
   private @Nullable Choices shared;
   private long draws;
@@ -114,11 +114,11 @@ public final class Tape {
   public synchronized Input close() {
     isClosed = true;
     current = null;
-    return new Input(root.node, lifted, elements);
+    return new Input(root.node, lifted, elements, draws);
   }
 
   Span spanOf(Node node) {
-    return Objects.requireNonNull(spans.get(node));
+    return spans.get(node.index);
   }
 
   Span child(Span parent, int site, int parameter, int ordinal) {
@@ -128,9 +128,14 @@ public final class Tape {
     Span span = new Span(node, parent.take(site), parameter, parent.fills || !isKept, ordinal);
     parent.add(node);
     if (isKept) {
-      spans.put(node, span);
+      keep(span);
     }
     return span;
+  }
+
+  private void keep(Span span) {
+    span.node.index = spans.size();
+    spans.add(span);
   }
 
   /** A long that may become a seed. Only if it does not is its value a choice. */
@@ -147,17 +152,14 @@ public final class Tape {
     parent.add(node);
     Span span = new Span(node, template, parent.parameter, fills, parent.ordinal);
     bySeed.put(seed, span);
-    seedOf.put(node, seed);
+    span.seed = seed;
+    keep(span);
     return seed;
-  }
-
-  long seedOf(Node node) {
-    return Objects.requireNonNull(seedOf.get(node));
   }
 
   BigInteger draw(Span span, Source source, BigInteger min, BigInteger max) {
     count();
-    Range range = new Range(source, min, max, space.bounds(span.parameter, source, min, max));
+    Range range = rangeOf(span.parameter, source, min, max);
     Node template = span.take(source.id);
     BigInteger wanted = template == null ? null : template.value;
     Node node = new Node(source.id, null);
@@ -175,9 +177,24 @@ public final class Tape {
     node.range = range;
     span.add(node);
     if (repetition > 0 && draws < Span.MAX_CHILDREN) {
-      drawn.computeIfAbsent(source.id, site -> new ArrayList<>()).add(value);
+      drawn.add(node);
     }
     return value;
+  }
+
+  private Range rangeOf(int parameter, Source source, BigInteger min, BigInteger max) {
+    Range last = source.lastRange;
+    if (last == null
+        || !space.equals(source.lastSpace)
+        || parameter != source.lastParameter
+        || !last.min.equals(min)
+        || !last.max.equals(max)) {
+      last = new Range(source, min, max, space.bounds(parameter, source, min, max));
+      source.lastRange = last;
+      source.lastSpace = space;
+      source.lastParameter = parameter;
+    }
+    return last;
   }
 
   private boolean lift(@Nullable Bound bound) {
@@ -192,9 +209,14 @@ public final class Tape {
   }
 
   private BigInteger fresh(Range range) {
-    List<BigInteger> earlier = drawn.get(range.source.id);
-    if (earlier != null && space.random.nextInt(100) < repetition) {
-      return range.admit(space.values.pick(earlier));
+    if (!drawn.isEmpty() && space.random.nextInt(100) < repetition) {
+      int start = space.random.nextInt(drawn.size());
+      for (int i = 0; i < drawn.size(); i++) {
+        Node earlier = drawn.get((start + i) % drawn.size());
+        if (earlier.site == range.source.id) {
+          return range.admit(Input.drawnBy(earlier));
+        }
+      }
     }
     // Nested sizes multiply, so they fall off once the input is large.
     return space.values.fresh(range, elements > 8L * meanSize ? 1 : meanSize);

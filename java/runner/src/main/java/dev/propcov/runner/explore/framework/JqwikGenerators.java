@@ -8,8 +8,10 @@ import dev.propcov.runner.explore.framework.JqwikOrigin.Role;
 import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.Objects;
 import java.util.Random;
 import java.util.function.Function;
+import net.jqwik.api.RandomDistribution.RandomNumericGenerator;
 import net.jqwik.api.RandomGenerator;
 import net.jqwik.api.Shrinkable;
 import org.jspecify.annotations.Nullable;
@@ -31,12 +33,12 @@ public final class JqwikGenerators {
    * chance, and a chain takes the seed that we chose.
    */
   @SuppressWarnings("serial") // It is never serialized.
-  private static final class Handed extends Random {
+  private static final class ContainerRandom extends Random {
     final Choices choices;
     final @Nullable JqwikOrigin origin;
     final long seed;
 
-    Handed(Choices choices, @Nullable JqwikOrigin origin, long seed) {
+    ContainerRandom(Choices choices, @Nullable JqwikOrigin origin, long seed) {
       super(0);
       this.choices = choices;
       this.origin = origin;
@@ -95,7 +97,7 @@ public final class JqwikGenerators {
   private static Shrinkable<Object> chain(
       RandomGenerator<Object> inner, Choices choices, JqwikOrigin origin) {
     long seed = choices.nextLong();
-    Shrinkable<Object> chain = inner.next(new Handed(choices, origin, seed));
+    Shrinkable<Object> chain = inner.next(new ContainerRandom(choices, origin, seed));
     int most = (int) Members.get(chain, "maxTransformations");
     Tape tape = Tape.current();
     if (most > 0 && tape != null) {
@@ -120,18 +122,42 @@ public final class JqwikGenerators {
         });
   }
 
+  /**
+   * Takes over the making of a distribution of numbers. That is slow, {@code flatMap} and chains do
+   * it in each try, and the search draws from none.
+   */
+  public static Object onDemand(Object distribution, Object[] arguments) {
+    return new RandomNumericGenerator() {
+      private volatile @Nullable RandomNumericGenerator own;
+
+      @Override
+      public BigInteger next(Random random) {
+        RandomNumericGenerator made = own;
+        if (made == null) {
+          try {
+            made = (RandomNumericGenerator) Members.original(distribution, arguments);
+          } catch (Throwable thrown) {
+            throw new IllegalStateException("jqwik cannot make a distribution", thrown);
+          }
+          own = made;
+        }
+        return Objects.requireNonNull(made).next(random);
+      }
+    };
+  }
+
   /** Draws the size as one choice, and gives each element a span. */
   public static Object container(Object own, @Nullable Object none, Object[] arguments) {
     RandomGenerator<Object> elements = cast(Members.get(own, "elementGenerator"));
     Function<Random, Integer> sizes = cast(Members.get(own, "sizeGenerator"));
     Function<Random, Integer> size =
         random -> {
-          if (!(random instanceof Handed)) {
+          if (!(random instanceof ContainerRandom)) {
             return sizes.apply(random);
           }
-          JqwikOrigin origin = ((Handed) random).origin;
+          JqwikOrigin origin = ((ContainerRandom) random).origin;
           return (int)
-              ((Handed) random)
+              ((ContainerRandom) random)
                   .choices.draw(
                       origin == null ? SIZE : origin.source,
                       (int) arguments[2],
@@ -139,10 +165,10 @@ public final class JqwikGenerators {
         };
     RandomGenerator<Object> element =
         random -> {
-          if (!(random instanceof Handed)) {
+          if (!(random instanceof ContainerRandom)) {
             return elements.next(random);
           }
-          Choices choices = ((Handed) random).choices;
+          Choices choices = ((ContainerRandom) random).choices;
           return choices.inSpan(ELEMENT, false, () -> elements.next(choices));
         };
     Members.set(own, "sizeGenerator", size);
@@ -156,9 +182,9 @@ public final class JqwikGenerators {
           JqwikOrigin origin = originOf(choices);
           boolean isSized =
               origin != null && (origin.role == Role.SEQUENCE || origin.role == Role.STRING);
-          Handed handed = new Handed(choices, isSized ? origin : null, 0);
-          int site = handed.origin == null ? SIZE.id : handed.origin.source.id;
-          return choices.inSpan(site, isDistinct, () -> inner.next(handed));
+          ContainerRandom random = new ContainerRandom(choices, isSized ? origin : null, 0);
+          int site = random.origin == null ? SIZE.id : random.origin.source.id;
+          return choices.inSpan(site, isDistinct, () -> inner.next(random));
         });
   }
 

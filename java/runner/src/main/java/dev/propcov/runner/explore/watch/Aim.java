@@ -22,8 +22,11 @@ public final class Aim {
   /** The present try's nearest approach. */
   private double distance = Double.POSITIVE_INFINITY;
 
-  private Number left = 0;
-  private Number right = 0;
+  private boolean isWhole = true;
+  private long wholeLeft;
+  private long wholeRight;
+  private double left;
+  private double right;
 
   /** The passing input that has come nearest, and what was compared then. */
   public @Nullable Input nearest;
@@ -32,8 +35,8 @@ public final class Aim {
   public BigDecimal nearestLeft = BigDecimal.ZERO;
   public BigDecimal nearestRight = BigDecimal.ZERO;
 
-  /** The time that the search has given it. */
-  public long spentNanos;
+  /** What the search has spent on it. */
+  public long spent;
 
   private long arrivals;
 
@@ -48,13 +51,15 @@ public final class Aim {
   void see(long first, long second) {
     double rough = (double) (second + offset) - (double) first;
     if (isNearer(Math.abs(rough) < 0x1p62 ? (double) (second + offset - first) : rough)) {
-      left = first;
-      right = second + offset;
+      isWhole = true;
+      wholeLeft = first;
+      wholeRight = second + offset;
     }
   }
 
   void see(double first, double second) {
     if (isNearer(second - first)) {
+      isWhole = false;
       left = first;
       right = second;
     }
@@ -81,9 +86,13 @@ public final class Aim {
     if (distance < nearestDistance || isLess) {
       nearest = input;
       nearestDistance = distance;
-      nearestLeft = new BigDecimal(left.toString());
-      nearestRight = new BigDecimal(right.toString());
+      nearestLeft = decimal(isWhole, wholeLeft, left);
+      nearestRight = decimal(isWhole, wholeRight, right);
     }
+  }
+
+  private static BigDecimal decimal(boolean isWhole, long whole, double real) {
+    return isWhole ? BigDecimal.valueOf(whole) : BigDecimal.valueOf(real);
   }
 
   /** Its other half is {@code Approach} in the core. */

@@ -53,7 +53,8 @@ public final class Predicates {
 
   /** For a look-up in a map or a collection. */
   public static void member(@Nullable Object container, @Nullable Object key, int site) {
-    if (!Watch.isCounting || Watch.compared == null || key == null || container == null) {
+    Compared log = Watch.compared;
+    if (!Watch.isCounting || log == null || key == null || container == null) {
       return;
     }
     if (!Watch.outcome(site, 1, Long.MAX_VALUE)) {
@@ -72,9 +73,7 @@ public final class Predicates {
       int left = MAX_MEMBERS;
       Collection<?> members =
           container instanceof Map ? ((Map<?, ?>) container).keySet() : (Collection<?>) container;
-      int skipped =
-          (int) Math.floorMod(System.nanoTime(), (long) Math.min(members.size(), 256) + 1)
-              - MAX_MEMBERS;
+      int skipped = log.pick(Math.min(members.size(), 256) + 1) - MAX_MEMBERS;
       for (Object member : members) {
         if (skipped-- <= 0 && left-- > 0) {
           keep(key, member);
@@ -89,14 +88,14 @@ public final class Predicates {
 
   /** For {@code String.indexOf} of a character. Either side may be the input. */
   public static void character(@Nullable String text, int character, int site) {
+    Compared log = Watch.compared;
     if (Watch.isCounting
-        && Watch.compared != null
+        && log != null
         && text != null
         && !text.isEmpty()
         && !isSecret(text)
         && Watch.outcome(site, 1, Long.MAX_VALUE)) {
-      Watch.keep(
-          character, text.charAt((int) Math.floorMod(System.nanoTime(), (long) text.length())));
+      Watch.keep(character, text.charAt(log.pick(text.length())));
     }
   }
 

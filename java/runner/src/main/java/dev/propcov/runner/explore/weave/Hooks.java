@@ -51,6 +51,9 @@ final class Hooks {
     takeOver(engine + "execution/lifecycle/AroundTryLifecycle", "execute", "aroundTry");
     takeOver(quickcheck + "runner/PropertyStatement", "evaluate", "aroundProperty");
     takeOver(quickcheck + "runner/PropertyVerifier", "verify", "aroundTry");
+    ALL.add(
+        new Hook(
+            randomized + "BiasedRandomDistribution", "createGenerator(", JQWIK, "onDemand", true));
     after(engine + "SourceOfRandomness", "newRandom(J", JQWIK, "newRandom");
     after(engine + "SourceOfRandomness", "current(", JQWIK, "currentRandom");
     after(randomized + "RandomIntegralGenerators", "bigIntegers(", JQWIK, "integers");

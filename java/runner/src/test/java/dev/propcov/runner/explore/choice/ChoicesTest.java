@@ -79,7 +79,7 @@ class ChoicesTest {
           run(
               i % 4 == 1
                   ? mutator.lift(last[0], bounds.get(i / 4 % bounds.size()))
-                  : mutator.vary(last[0], new Compared(), lifts));
+                  : mutator.vary(last[0], new Compared(0), lifts));
       int broken =
           (made.size() > 5 ? 1 : 0)
               + (made.stream().anyMatch(it -> it < 10) ? 1 : 0)

@@ -1,0 +1,51 @@
+package dev.propcov.runner.explore;
+
+import dev.propcov.runner.explore.Tries.Try;
+import dev.propcov.runner.explore.watch.Features;
+
+/**
+ * What the search schedules by in the place of time: a count of a try's work that is the same on
+ * every machine. Its unit is one comparison in the project's code, which takes about 10 ns.
+ *
+ * <p>Work inside libraries shows only in the size of the input.
+ */
+final class Cost {
+  /** About what is done in a millisecond. */
+  static final long MILLISECOND = 100_000;
+
+  /** The framework's set-up and tear-down. */
+  private static final long TRY = 2_000;
+
+  private static final long DRAW = 50;
+  private static final long ELEMENT = 50;
+
+  /** Making an exception, and reading its stack. */
+  private static final long THROW = 10_000;
+
+  /** For a try that got as far as the machine let it, so that its count says nothing. */
+  private static final long RUNAWAY = 500 * MILLISECOND;
+
+  private static final long OVERFLOW = 5 * MILLISECOND;
+
+  private Cost() {}
+
+  /** Of the try that has just ended. */
+  static long of(Try attempt) {
+    switch (attempt.ending.kind) {
+      case TOO_SLOW:
+      case TOO_LARGE:
+        return RUNAWAY;
+      case PASSED:
+        return work(attempt);
+      default:
+        return attempt.ending.isStackOverflow() ? OVERFLOW : THROW + work(attempt);
+    }
+  }
+
+  private static long work(Try attempt) {
+    return TRY
+        + DRAW * attempt.input.draws
+        + ELEMENT * attempt.input.elements
+        + Features.comparisons();
+  }
+}
