@@ -16,7 +16,7 @@ async function thereAndBack(link, arrive) {
 
 pageTest("a table keeps its filter and its order, and the findings stay unfolded", async (page, open) => {
   await open(MODULES);
-  await page.click("#more-findings > summary");
+  await page.click("#unproved > summary");
   await page.locator("#properties").getByRole("button", { name: "Missed" }).dblclick();
   await page.getByLabel("Filter properties").fill("core passed");
   await namesOn(page).toBe("adds1,adds3,adds5,adds7");
@@ -24,7 +24,7 @@ pageTest("a table keeps its filter and its order, and the findings stay unfolded
   await thereAndBack(link, () => follow(link));
   await namesOn(page).toBe("adds1,adds3,adds5,adds7");
   await expect(page.getByLabel("Filter properties")).toHaveValue("core passed");
-  await expect(page.locator("#more-findings li").first()).toBeVisible();
+  await expect(page.locator("#unproved li").first()).toBeVisible();
 });
 
 pageTest("the way back from a source that opens above leads to the link that was followed", async (page, open) => {

@@ -177,10 +177,10 @@ pageTest("a gap shows its witness, and a failure that the search found heads the
 
 pageTest("the overview has every finding, and each failure of a property", async (page, open) => {
   await open(MODULES);
-  await textOf(page, ".ranked .name a").toBe([300, 20, 30, 160, 160].map((line) => `Cart.java:${line}`).join("\n"));
-  await page.click("#more-findings > summary");
+  await textOf(page, ".ranked .name a").toBe([300, 20, 30, 160].map((line) => `Cart.java:${line}`).join("\n"));
+  await page.click("#unproved > summary");
   await page.click("#dead-ends > summary");
-  await expect(shown(page, ".ranked > li")).toHaveCount(12);
+  await expect(shown(page, ".ranked > li")).toHaveCount(10);
   await textOf(page, "#dead-ends li").toContain("the assumption at CartTest.java:2 discards it");
 });
 
@@ -189,7 +189,7 @@ pageTest(
   async (page, open) => {
     await open(MODULES, pageOf(MODULES, "#adds8"));
     await textOf(page, "#gap-1 :is(.verdict, .advice)").toMatch(/^confirmed\n.*add the example/);
-    await textOf(page, "#gap-2 :is(.verdict, .advice)").toBe("dead-end\nNothing to do.");
+    await textOf(page, "#gap-7 :is(.verdict, .advice)").toBe("dead-end\nNothing to do.");
     await expect(page.locator(".notice", { hasText: "too long" })).toHaveCount(0);
 
     await page.getByRole("button", { name: "Copy" }).click();

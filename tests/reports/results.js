@@ -163,6 +163,7 @@ export function modules() {
     ...{ tries: 9000, failures: [failure(20), failure(30)], tooSlow: "3 inputs took too long to try" },
     efforts: [
       { verdict: "confirmed" },
+      ...Array(5).fill({ verdict: "resisted" }),
       { verdict: "dead-end", obstacle: "the assumption at CartTest.java:2 discards it" },
     ],
     witnesses: [{ at: at(160), gap: 0, isBehind: false, outcome: "", input }],

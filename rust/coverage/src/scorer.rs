@@ -163,6 +163,7 @@ impl<'p> Scorer<'p> {
             missing_classes: reach.missing_classes.clone(),
             files: lines.files,
             test_code: self.test_code.of(self.program, &self.sources, property, recording)?,
+            supplier_at: crate::test_code::supplier(self.program, recording),
             ..Coverage::default()
         };
         for line in coverage.files.values().flat_map(|lines| lines.values()) {

@@ -5,8 +5,8 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use propcov_classfile::{Origin, Program, Sym};
-use propcov_model::{FileKey, Property};
+use propcov_classfile::{Op, Origin, Program, Sym};
+use propcov_model::{FileKey, Location, Property};
 use propcov_syntax::{Member, members};
 
 use crate::counted::file_key;
@@ -97,6 +97,17 @@ impl TestCode {
             files
         })
     }
+}
+
+/// The first call of jqwik's `Arbitraries.create` in the test code that ran for a property.
+pub(crate) fn supplier(program: &Program, recording: &Recording) -> Option<Location> {
+    let creates = |op: &Op| matches!(op, Op::Invoke(_, it) if program.text(it.name) == "create" && program.text(it.class) == "net/jqwik/api/Arbitraries");
+    let ran = recording.phases().into_iter().flat_map(|phase| phase.order.iter().copied());
+    ran.filter(|method| method.origin == Origin::Test).find_map(|method| {
+        let code = method.code.as_ref()?;
+        let line = code.line(code.ops.iter().position(creates)? as u32)?;
+        Some(Location { file: file_key(program, program.class(method.class)?), line })
+    })
 }
 
 /// `Hex` for `com/acme/Hex.java`.

@@ -49,21 +49,45 @@ pub(crate) fn annotation<'p, 'a>(
     fitting.clone().find(has_limit).or(fitting.next())
 }
 
-/// The line of that annotation, and its name. Or else the parameter's line.
-pub(crate) fn declared(source: &str, method: &Declaration, lifted: &Lifted) -> Option<(u32, Option<String>)> {
+/// The annotation that sets a bound, or else the parameter.
+pub(crate) struct Declared {
+    pub line: u32,
+    /// `@Size`, and `@Size(max = 100)`.
+    pub name: Option<String>,
+    pub text: Option<String>,
+    /// The same with the input's value in the place of the limit, if the limit is written there.
+    pub wider: Option<String>,
+}
+
+pub(crate) fn declared(source: &str, method: &Declaration, lifted: &Lifted) -> Option<Declared> {
     let parameter = method.parameters.get(lifted.parameter)?;
     let found = annotation(source, parameter, lifted.kind, &lifted.limit);
     let line = source[..found.map_or(&parameter.range, |it| &it.range).start].matches('\n').count() as u32 + 1;
-    Some((line, found.map(|it| format!("@{}", it.name))))
+    let on_one_line = |code: &str| code.split_whitespace().collect::<Vec<_>>().join(" ");
+    let wider = found.filter(|_| matches!(lifted.kind, BoundKind::Number | BoundKind::Size)).and_then(|it| {
+        let (_, value) =
+            it.members.iter().find(|(name, _)| name.starts_with(if lifted.is_upper { "max" } else { "min" }))?;
+        let text = match (source[value.clone()].starts_with('"'), lifted.value.parse::<i64>()) {
+            (true, _) => format!("\"{}\"", lifted.value),
+            (false, Ok(whole)) if i32::try_from(whole).is_err() => format!("{whole}L"),
+            (false, _) => lifted.value.clone(),
+        };
+        Some(on_one_line(&[&source[it.range.start..value.start], &text, &source[value.end..it.range.end]].concat()))
+    });
+    let text = found.map(|it| on_one_line(&source[it.range.clone()]));
+    Some(Declared { line, name: found.map(|it| format!("@{}", it.name)), text, wider })
 }
 
 #[cfg(test)]
 pub(crate) mod tests {
+    use serde_json::json;
+
     use super::*;
 
     pub(crate) fn lifted(kind: BoundKind, is_upper: bool, limit: &str, value: &str) -> Lifted {
-        let (limit, value) = (limit.to_owned(), value.to_owned());
-        Lifted { parameter: 0, kind, is_upper, limit, value, calls: Vec::new(), fails_at_once: false }
+        let json =
+            json!({ "parameter": 0, "kind": kind, "isUpper": is_upper, "limit": limit, "value": value, "calls": [] });
+        serde_json::from_value(json).unwrap()
     }
 
     #[test]
@@ -83,12 +107,13 @@ pub(crate) mod tests {
         let source = "class T {\n  void holds(\n    @Chars({',', ')'}) @Size(max = 1 << 3) Map<String, Long> a,\n    \
                       @Size(max = 20)\n    List<@StringLength(max = 5) String> b,\n    int c) {\n    holds(a);\n";
         let at = |parameter, kind, limit| {
-            let lifted = Lifted { parameter, ..lifted(kind, true, limit, "") };
-            declared(source, &Declaration::find(source, "holds", 7).unwrap(), &lifted).unwrap()
+            let lifted = Lifted { parameter, ..lifted(kind, true, limit, "77") };
+            let found = declared(source, &Declaration::find(source, "holds", 7).unwrap(), &lifted).unwrap();
+            (found.line, found.wider.or(found.name))
         };
         assert_eq!(at(0, BoundKind::Character, "44"), (3, Some("@Chars".into())));
-        assert_eq!(at(1, BoundKind::Size, "20"), (4, Some("@Size".into())));
-        assert_eq!(at(1, BoundKind::Size, "5"), (5, Some("@StringLength".into())));
+        assert_eq!(at(1, BoundKind::Size, "20"), (4, Some("@Size(max = 77)".into())));
+        assert_eq!(at(1, BoundKind::Size, "5"), (5, Some("@StringLength(max = 77)".into())));
         assert_eq!(at(2, BoundKind::Number, "9"), (6, None));
     }
 }

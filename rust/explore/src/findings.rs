@@ -3,19 +3,22 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use propcov_classfile::{Op, Origin};
-use propcov_coverage::{Lead, counted_line};
+use propcov_coverage::Lead;
 use propcov_model::{
-    BoundKind, Effort, Exploration, Input, Location, PropertyResult, RuledOut, State, Verdict, Witness,
+    BoundKind, Comparison, Effort, Exploration, Input, Location, Nearest, PropertyResult, RuledOut, Seen, State, Told,
+    Verdict, Witness,
 };
 use propcov_run::Error;
+use propcov_syntax::literal::grouped;
 
-use crate::inputs::{Inputs, place};
+use crate::contrast::Contrast;
+use crate::decider::Deciders;
+use crate::inputs::Inputs;
 use crate::journal::{Abandoned, Reason, Replay};
 use crate::jvms::Searched;
 use crate::plan::Purpose;
-use crate::recipe::grouped;
-use crate::watched::{Instruction, Watched};
-use crate::{Explorer, observed, saved};
+use crate::watched::Watched;
+use crate::{Explorer, blocked, observed, saved};
 
 /// A gap that fewer tries did not close is still open.
 const REAL_EFFORT: u64 = 5_000;
@@ -25,11 +28,13 @@ const TELLING_TRIES: u64 = 10;
 /// The ends of the names of the classes whose methods discard a try.
 const ASSUMERS: [&str; 3] = ["/Assume", "/Assumptions", "/TruthJUnit"];
 
-/// An input that a second JVM has run and judged.
+/// The end of the name of the error with which the runner ends a loop that seems endless.
+const ENDLESS: &str = "$Endless";
+
+/// An input that has been run again and judged.
 struct Find<'a> {
     input: Input,
     replay: &'a Replay,
-    choices: &'a str,
 }
 
 impl Find<'_> {
@@ -43,7 +48,7 @@ impl Find<'_> {
             self.input.source,
             self.input.lifted.len(),
             self.replay.recipe.as_ref().map(|it| it.weight()),
-            self.choices.len(),
+            self.replay.choices.len(),
         )
     }
 }
@@ -52,33 +57,41 @@ struct Findings<'a, 'p> {
     explorer: &'a Explorer<'a, 'p>,
     watched: &'a Watched<'p>,
     searched: &'a Searched<'a, 'p>,
+    contrast: &'a Contrast<'a, 'p>,
     inputs: Inputs<'a, 'p>,
 }
 
-pub(crate) fn tell<'a, 'p>(
-    explorer: &'a Explorer<'a, 'p>,
-    watched: &'a Watched<'p>,
-    searched: &'a Searched<'a, 'p>,
+pub(crate) fn tell<'p>(
+    explorer: &Explorer<'_, 'p>,
+    watched: &Watched<'p>,
+    searched: &Searched<'_, 'p>,
 ) -> Result<Exploration, Error> {
-    let findings = Findings { explorer, watched, searched, inputs: Inputs { explorer, searched } };
+    let contrast = &Contrast::new(explorer, watched, searched);
+    let findings = Findings { explorer, watched, searched, contrast, inputs: Inputs { explorer, searched, contrast } };
     let finds = findings.finds()?;
-    let (refused, failures): (Vec<_>, Vec<_>) =
-        by_cause(&finds).into_iter().partition(|it| it.verdict() == Verdict::DeadEnd);
-    let witnesses = findings.witnesses(&finds, &failures);
+    let failing = by_cause(&finds);
+    let having = |is_wanted: fn(Verdict) -> bool| {
+        failing.iter().filter(|find| is_wanted(find.verdict())).map(|find| find.input.clone()).collect()
+    };
+    let witnesses = findings.witnesses(&finds, &failing);
     let gaps = 0..findings.result().coverage.gaps.len();
-    Ok(Exploration {
+    let deciders = &mut Deciders::new(explorer.program, &findings.result().property, &searched.subject.leads);
+    let mut found = Exploration {
         tries: searched.journal.tries,
         millis: searched.journal.millis,
-        observed: gaps.clone().map(|gap| findings.observed(gap)).collect(),
-        efforts: gaps.map(|gap| findings.effort(gap, &witnesses, &finds)).collect(),
+        observed: gaps.clone().map(|gap| findings.observed(gap).map(Told::Facts)).collect(),
+        efforts: gaps.map(|gap| findings.effort(gap, &witnesses, &finds, deciders)).collect(),
         witnesses,
-        failures: failures.iter().map(|find| find.input.clone()).collect(),
-        refused: refused.iter().map(|find| find.input.clone()).collect(),
+        failures: having(|verdict| verdict < Verdict::Confirmed),
+        edges: having(|verdict| verdict == Verdict::Edge),
+        refused: having(|verdict| verdict == Verdict::DeadEnd),
         ruled_out: findings.ruled_out(&finds),
         notes: findings.notes(&finds),
         too_slow: findings.too_slow(),
         ..Exploration::default()
-    })
+    };
+    blocked::tell(&findings.inputs, searched, &mut found);
+    Ok(found)
 }
 
 /// The best failure of each cause, most urgent first. An exception in the main code is a cause by itself. An assertion
@@ -89,10 +102,8 @@ fn by_cause<'f, 'a>(finds: &'f [Find<'a>]) -> Vec<&'f Find<'a>> {
     let mut failing: Vec<&Find> = finds.iter().filter(|find| find.replay.failure.is_some()).collect();
     failing.sort_by_key(|find| (find.verdict(), find.input.lifted.iter().any(|it| !it.is_upper)));
     let bounds = |find: &Find| BTreeSet::from_iter(find.input.lifted.iter().map(|it| (it.at.clone(), it.is_upper)));
-    let is_assertion = |find: &Find| {
-        let lineage = find.replay.failure.iter().flat_map(|it| &it.lineage);
-        lineage.clone().next().is_none() || lineage.into_iter().any(|class| class == "java.lang.AssertionError")
-    };
+    let is_assertion =
+        |find: &Find| find.replay.failure.as_ref().is_some_and(|it| it.is_assertion || it.class.is_none());
     let character =
         |find: &Find| find.input.lifted.iter().find(|it| it.kind == BoundKind::Character).map(|it| it.value.clone());
     let differ_in_text = |a: &Find, b: &Find| {
@@ -130,16 +141,16 @@ impl<'a, 'p> Findings<'a, 'p> {
     /// In the order of their ranks.
     fn finds(&self) -> Result<Vec<Find<'a>>, Error> {
         let mut finds = Vec::new();
-        for (wanted, replay) in self.searched.replays.iter().filter(|(_, it)| it.passes + it.failures > 0) {
+        for replay in self.searched.journal.replays.iter().filter(|it| it.passes + it.failures > 0) {
             let Some(arguments) = &replay.recipe else { continue };
-            let mut input = Input { new_lines: self.new_lines(replay).len(), ..self.inputs.tell(arguments, replay) };
+            let mut input = self.inputs.tell(arguments, replay);
             if input.example.is_none() || input.failure.is_some() {
                 let PropertyResult { module, property, .. } = self.result();
-                let file = saved::write_input(&self.explorer.kept, module, property, &wanted.choices)?;
+                let file = saved::write_input(&self.explorer.kept, module, property, &replay.choices)?;
                 let path = file.strip_prefix(self.explorer.root).unwrap_or(&file);
                 input.replay = Some(path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"));
             }
-            finds.push(Find { input, replay, choices: &wanted.choices });
+            finds.push(Find { input, replay });
         }
         finds.sort_by_key(Find::rank);
         Ok(finds)
@@ -162,7 +173,7 @@ impl<'a, 'p> Findings<'a, 'p> {
         let (mut witnesses, mut shown) = (Vec::new(), BTreeSet::new());
         let mut add = |lead: &Lead, gap, find: &Find, is_needed: bool| {
             let (before, is_behind) = (shown.len(), lead.gap.is_none());
-            shown.extend(self.new_lines(find.replay));
+            shown.extend(find.input.covers.iter().flatten().map(|at| (at.clone(), find.input.failure.is_some())));
             let (at, outcome) = (lead.at.clone(), lead.outcome.clone());
             let witness = Witness { at, gap, is_behind, outcome, input: find.input.clone() };
             let is_told = |told: &Witness| told.gap == gap && told.input == witness.input;
@@ -172,8 +183,8 @@ impl<'a, 'p> Findings<'a, 'p> {
         };
         let found = |lead: &'a Lead<'p>| {
             let past = finds.iter().filter(|find| find.verdict() != Verdict::DeadEnd && self.gets_past(lead, find));
-            let past = past.filter(|find| lead.gap.is_some() || self.passes(lead, find.replay));
-            Some((lead, past.min_by_key(|find| find.input.failure.is_some())?))
+            let past = past.filter(|find| lead.gap.is_some() || self.contrast.took(lead, find.replay));
+            Some((lead, past.min_by_key(|find| (find.input.failure.is_some(), find.verdict()))?))
         };
         for gap in 0..gaps.len() {
             let mut finds: Vec<_> = self.leads_of(gap).filter_map(found).collect();
@@ -187,10 +198,12 @@ impl<'a, 'p> Findings<'a, 'p> {
             let is_passed = |gap: &usize| self.leads_of(*gap).any(|lead| self.gets_past(lead, find));
             add(lead, (0..gaps.len()).find(holds).or_else(|| (0..gaps.len()).find(is_passed)), find, false);
         }
-        for find in failures {
-            if let Some(lead) = self.leads().iter().find(|lead| lead.gap.is_some() && self.gets_past(lead, find)) {
-                add(lead, lead.gap, find, true);
-            }
+        // An input may run new lines that no further obstacle stands before, as when a loop takes another turn.
+        let passing = finds.iter().filter(|find| find.input.failure.is_none());
+        for find in passing.chain(failures.iter().copied().filter(|find| find.verdict() != Verdict::DeadEnd)) {
+            let leads = self.leads().iter().filter(|lead| lead.gap.is_some() && self.gets_past(lead, find));
+            let is_cause = |lead: &Lead| find.input.branch.as_ref().is_some_and(|it| it.at == lead.at);
+            leads.for_each(|lead| add(lead, lead.gap, find, is_cause(lead)));
         }
         for witness in witnesses.iter_mut().filter(|witness| !witness.is_behind) {
             witness.at = witness.gap.map_or(&witness.at, |gap| &gaps[gap].at).clone();
@@ -199,40 +212,47 @@ impl<'a, 'p> Findings<'a, 'p> {
         witnesses
     }
 
-    fn effort(&self, gap: usize, witnesses: &[Witness], finds: &[Find]) -> Effort {
-        let journal = &self.searched.journal;
+    fn effort(&self, gap: usize, witnesses: &[Witness], finds: &[Find], deciders: &mut Deciders<'p>) -> Effort {
+        let (journal, subject) = (&self.searched.journal, self.searched.subject);
+        let closing = witnesses.iter().filter(|it| it.gap == Some(gap) && !it.is_behind);
+        let closed = closing.filter_map(|witness| witness.input.verdict).min();
+        let was_sought = journal.tries > 0 && subject.only.as_ref().is_none_or(|it| it.contains_key(&gap));
+        if closed.is_none() && !was_sought {
+            return Effort::default();
+        }
         let goals: Vec<usize> = self.leads_of(gap).map(|lead| self.goal(lead)).collect();
         let approaches = journal.approaches.iter().filter(|it| goals.contains(&it.goal));
         let by_goal = |goal: &usize| approaches.clone().filter(|it| it.goal == *goal).map(|it| it.arrivals).sum();
         let is_watched = self.leads_of(gap).any(|lead| self.watched.site_of.contains_key(&lead.from));
-        let effort = Effort { arrivals: goals.iter().map(by_goal).max().filter(|_| is_watched), ..Effort::default() };
-        let closing = witnesses.iter().filter(|it| it.gap == Some(gap) && !it.is_behind);
-        if let Some(verdict) = closing.filter_map(|witness| witness.input.verdict).min() {
+        let earlier = subject.result.exploration.as_ref().and_then(|it| it.efforts.get(gap)).map_or(0, |it| it.tries);
+        let arrivals = goals.iter().map(by_goal).max().filter(|_| is_watched);
+        let effort = Effort { tries: earlier + journal.tries, arrivals, ..Effort::default() };
+        if let Some(verdict) = closed {
             return Effort { verdict, ..effort };
         }
         let refused = finds.iter().find(|find| self.leads_of(gap).any(|lead| self.gets_past(lead, find)));
-        let obstacle = refused.and_then(|find| find.input.precondition.clone()).or_else(|| {
+        let obstacle = refused.and_then(|find| find.input.reason.clone()).or_else(|| {
             let is_discarded = goals.iter().any(|goal| journal.discarded.contains(goal));
-            is_discarded
-                .then(|| format!("the property's assumption{} discards the inputs that get there", self.assumptions()))
+            is_discarded.then(|| Told::Facts(propcov_model::Reason::Assumed { at: self.assumptions() }))
         });
-        let is_numeric = self.observed(gap).is_some_and(|seen| !seen.starts_with("values "));
+        let is_numeric = self.observed(gap).is_some_and(|it| !matches!(it.seen[0], Seen::Tested { .. }));
         let nearest = approaches.min_by(|a, b| a.distance().total_cmp(&b.distance()));
         let nearest = nearest.filter(|it| is_numeric && it.left != it.right);
         Effort {
             verdict: match obstacle {
                 Some(_) => Verdict::DeadEnd,
-                None if journal.tries >= REAL_EFFORT && !goals.is_empty() => Verdict::Resisted,
+                None if effort.tries >= REAL_EFFORT && !goals.is_empty() => Verdict::Resisted,
                 None => Verdict::Open,
             },
-            nearest: nearest.map(|it| format!("{} against {}", grouped(&it.left), grouped(&it.right))),
+            nearest: nearest.map(|it| Told::Facts(Nearest { left: it.left.clone(), right: it.right.clone() })),
+            decided_by: self.leads_of(gap).filter(|_| obstacle.is_none()).find_map(|lead| deciders.of(lead)),
             obstacle,
             ..effort
         }
     }
 
-    /// ` at LedgerTest.java:30`, for the lines of the tests that assume something.
-    fn assumptions(&self) -> String {
+    /// The first lines of the tests that assume something.
+    fn assumptions(&self) -> Vec<Location> {
         let program = self.explorer.program;
         let assumes = |op: &Op| matches!(op, Op::Invoke(_, it) if ASSUMERS.iter().any(|end| program.text(it.class).ends_with(end)));
         let methods = self.searched.subject.leads.reach.methods.iter().map(|reached| reached.method);
@@ -243,31 +263,7 @@ impl<'a, 'p> Findings<'a, 'p> {
             let file = self.explorer.scorer.source(class).map(|(key, _)| key).unwrap_or_default();
             places.extend(lines.map(|line| Location { file: file.clone(), line }));
         }
-        let places: Vec<String> = places.iter().take(3).map(place).collect();
-        if places.is_empty() { String::new() } else { format!(" at {}", places.join(" or ")) }
-    }
-
-    /// Whether the replay came to the goal by this lead: it got to its start, and did not fall in from above.
-    fn passes(&self, lead: &Lead<'p>, replay: &Replay) -> bool {
-        let ran = |(method, ordinal): Instruction<'p>| {
-            let mark = (0..=ordinal).rev().find_map(|at| self.watched.mark_at.get(&(method, at)));
-            mark.is_some_and(|mark| replay.hits(*mark))
-        };
-        let (method, to) = lead.to;
-        let falls_in = |above: u32| method.code.as_ref().is_some_and(|code| code.successors(above).eq([to]));
-        ran(lead.from) && !to.checked_sub(1).is_some_and(|above| falls_in(above) && ran((method, above)))
-    }
-
-    fn line(&self, mark: usize) -> Option<(Location, Option<State>)> {
-        let (method, ordinal) = *self.watched.instructions.get(mark)?;
-        let at = counted_line(self.explorer.program, self.explorer.maps, method, ordinal)?;
-        let state = self.result().coverage.files.get(&at.file).and_then(|lines| Some(lines.get(&at.line)?.state));
-        Some((at, state))
-    }
-
-    fn new_lines(&self, replay: &Replay) -> BTreeSet<Location> {
-        let lines = replay.marks.iter().filter_map(|mark| self.line(*mark));
-        lines.filter(|(_, state)| *state == Some(State::Missed)).map(|(at, _)| at).collect()
+        places.into_iter().take(3).collect()
     }
 
     /// For each input, the first such line of each method.
@@ -277,7 +273,7 @@ impl<'a, 'p> Findings<'a, 'p> {
             let unforeseen = |mark: &&usize| !self.searched.targets.live.contains(mark);
             for mark in find.replay.marks.iter().filter(unforeseen) {
                 let method = self.watched.instructions[*mark].0;
-                if let Some((at, None | Some(State::Setup | State::Init | State::Constant))) = self.line(*mark)
+                if let Some((at, None | Some(State::Setup | State::Init | State::Constant))) = self.contrast.line(*mark)
                     && method.origin == Origin::Main
                 {
                     let key = self.explorer.program.key(method);
@@ -288,31 +284,30 @@ impl<'a, 'p> Findings<'a, 'p> {
         by_method.into_values().collect()
     }
 
-    fn observed(&self, gap: usize) -> Option<String> {
+    fn observed(&self, gap: usize) -> Option<Comparison> {
         let (observed, at) = (self.searched.journal.observed.as_ref()?, &self.result().coverage.gaps[gap].at);
         if !observed.complete && observed.tries < TELLING_TRIES {
             return None;
         }
-        let mut clauses = Vec::new();
+        let mut seen = Vec::new();
         for lead in self.leads_of(gap).filter(|lead| lead.at == *at) {
             let operands = self.watched.site_of.get(&lead.from).and_then(|site| observed.sites.get(&site.to_string()));
-            let clause = operands.and_then(|operands| observed::describe(self.explorer.program, lead, operands));
-            clauses.extend(clause.filter(|clause| !clauses.contains(clause)));
+            let own = operands.and_then(|operands| observed::describe(self.explorer.program, lead, operands));
+            seen.extend(Vec::from_iter(own.into_iter().flatten().filter(|it| !seen.contains(it))));
         }
-        let extent =
-            if observed.complete { String::new() } else { format!(" in the first {} tries", grouped(observed.tries)) };
-        (!clauses.is_empty()).then(|| clauses.join(" and ") + &extent)
+        (!seen.is_empty()).then(|| Comparison { seen, first_tries: (!observed.complete).then_some(observed.tries) })
     }
 
     fn words(&self, choices: &str) -> String {
-        let replays = self.searched.replays.iter().filter(|(wanted, _)| wanted.choices == choices);
-        let arguments = replays.filter_map(|(_, replay)| replay.recipe.as_ref()).next();
+        let replays = self.searched.journal.replays.iter().filter(|it| it.choices == choices);
+        let arguments = replays.filter_map(|replay| replay.recipe.as_ref()).next();
         arguments
             .map_or("an input that could not be generated again".to_owned(), |it| self.inputs.summary(it, |_| true))
     }
 
     fn abandoned(&self, input: &Abandoned) -> String {
-        if input.is_small() { self.words(&input.choices) } else { format!("{} elements", grouped(input.elements)) }
+        let is_described = self.searched.journal.replays.iter().any(|it| it.choices == input.choices);
+        if is_described { self.words(&input.choices) } else { format!("{} elements", grouped(input.elements)) }
     }
 
     fn too_slow(&self) -> Option<String> {
@@ -334,11 +329,13 @@ impl<'a, 'p> Findings<'a, 'p> {
             notes.push(format!("a try with {} {what}", self.abandoned(input)));
         }
         let mut unrepeated = BTreeSet::new();
-        for (key, choices) in &journal.found {
-            let find = finds.iter().find(|find| find.choices == choices);
+        for (key, choices) in journal.found.iter().filter(|it| journal.replays.iter().any(|run| run.choices == *it.1)) {
+            let find = finds.iter().find(|find| find.replay.choices == *choices);
             match key.split(' ').collect::<Vec<_>>()[..] {
+                // The replay has shown the loop to be only slow.
+                ["failure", thrown, ..] if thrown.ends_with(ENDLESS) => {}
                 ["failure", thrown, ..] if find.is_none_or(|it| it.input.failure.is_none()) => notes.push(format!(
-                    "{} failed in the search ({thrown}), and not in a fresh JVM. \
+                    "{} failed in the search ({thrown}), and not when it was run again. \
                      The property may depend on earlier tries, or on chance",
                     self.words(choices)
                 )),
@@ -351,16 +348,15 @@ impl<'a, 'p> Findings<'a, 'p> {
         if let Some(first) = unrepeated.first() {
             let more = if unrepeated.len() > 1 { format!(" and {} more", unrepeated.len() - 1) } else { String::new() };
             notes.push(format!(
-                "left out: {}{more}, which did not do the same in a fresh JVM. \
+                "left out: {}{more}, which did not do the same when it was run again. \
                  The property may depend on earlier tries, or on chance",
                 self.words(first)
             ));
         }
         if self.explorer.settings.replay.is_some() {
-            let asked = self.searched.replays.iter().filter(|(wanted, _)| wanted.purpose != Purpose::Describe);
-            for (wanted, replay) in asked.filter(|(_, replay)| replay.failures == 0) {
+            for replay in journal.replays.iter().filter(|it| it.purpose != Purpose::Describe && it.failures == 0) {
                 let ending = if replay.passes > 0 { "passes" } else { "is discarded" };
-                notes.push(format!("the replayed input {ending}: {}", self.words(&wanted.choices)));
+                notes.push(format!("the replayed input {ending}: {}", self.words(&replay.choices)));
             }
         }
         notes.extend(journal.notes.iter().cloned());

@@ -7,8 +7,8 @@ use propcov_model::BoundKind;
 use serde::Deserialize;
 
 use crate::blocked::Blocked;
-use crate::declared::Domain;
 use crate::observed::Operand;
+use crate::plan::Purpose;
 use crate::recipe::Recipe;
 
 #[derive(Debug, Deserialize)]
@@ -24,6 +24,10 @@ pub(crate) enum Event {
     Abandoned(Abandoned),
     Blocked(Blocked),
     Progress(Progress),
+    /// The marks that the search's passing tries ran.
+    Passed {
+        marks: Vec<usize>,
+    },
     /// The next input's replay begins.
     Replaying,
     Replayed(Box<Replay>),
@@ -42,7 +46,6 @@ pub(crate) struct Observed {
     pub complete: bool,
     /// How long a try of the search may take.
     pub limit_millis: u64,
-    pub parameters: Domain,
     /// By the site's number.
     pub sites: BTreeMap<String, [Operand; 2]>,
 }
@@ -102,12 +105,12 @@ pub(crate) enum Reason {
     Exit,
 }
 
-/// What an input did in a JVM that had not searched.
+/// What an input did when it was run again. Its other halves are `Replay.java` and `Evidence.java`.
 #[derive(Debug, Default, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
 pub(crate) struct Replay {
-    /// The input's position in the task.
-    pub index: usize,
+    pub purpose: Purpose,
+    pub choices: String,
     /// The arguments, before the body ran. `None` if the generators made none.
     pub recipe: Option<Recipe>,
     pub runs: u32,
@@ -119,6 +122,15 @@ pub(crate) struct Replay {
     pub lifted: Vec<Lifted>,
     /// Whether a lifted character is half of a surrogate pair.
     pub is_malformed: bool,
+    /// For a failure: the marks that passing inputs around it ran, and those of the nearest.
+    pub passing_marks: BTreeSet<usize>,
+    pub nearest_marks: BTreeSet<usize>,
+    /// Arithmetic in the tests that lost a value for it, and for no input that passed.
+    pub overflows: Vec<Frame>,
+    /// The operands of the last comparison of whole numbers before it failed.
+    pub last_compared: Vec<String>,
+    /// The positions of the parameters that fail in the same way with other values.
+    pub irrelevant: Vec<usize>,
 }
 
 impl Replay {
@@ -133,19 +145,25 @@ pub(crate) struct Failure {
     pub cause: String,
     pub signature: String,
     pub stack_trace: Option<String>,
-    /// The exception's class, and then its superclasses. Empty if the property returned false.
-    pub lineage: Vec<String>,
-    /// The innermost frame in the project.
-    pub frame: Option<Frame>,
-    /// The classes of the frames inside that one, innermost first.
-    pub libraries: Vec<String>,
+    /// Of the exception. `None` if the property returned false.
+    pub class: Option<String>,
+    pub is_assertion: bool,
+    pub is_endless: bool,
+    /// Whether the try passed, and the property's tear-down failed for it.
+    pub is_afterwards: bool,
+    /// Those in the project, innermost first.
+    pub frames: Vec<Frame>,
 }
 
-#[derive(Debug, Deserialize)]
+#[derive(Debug, Default, Deserialize)]
+#[serde(default)]
 pub(crate) struct Frame {
     /// A binary name.
     pub class: String,
+    pub method: String,
     pub line: u32,
+    /// The method of the next inner frame, in or outside the project.
+    pub callee: Option<String>,
 }
 
 /// A bound that an input lies past.
@@ -162,6 +180,19 @@ pub(crate) struct Lifted {
     /// Whether the input also does not pass when it lies only just past the bound.
     #[serde(default)]
     pub fails_at_once: bool,
+    /// If so: how many other inputs were judged just past the bound, and how many of them failed.
+    #[serde(default)]
+    pub others: u32,
+    #[serde(default)]
+    pub others_failing: u32,
+    /// The neighbouring values between which the input stops passing.
+    pub last_holding: Option<String>,
+    pub first_failing: Option<String>,
+    /// Whether it passes again with some value beyond its own.
+    #[serde(default)]
+    pub holds_farther: bool,
+    /// The parameter of a draw whose range lies past the bound, if the two values fail when they meet.
+    pub meets: Option<usize>,
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -179,17 +210,20 @@ pub(crate) fn parse(bytes: &[u8]) -> Vec<Event> {
     lines.map(|line| serde_json::from_slice(line).unwrap_or_else(unreadable)).collect()
 }
 
-/// All that the searching JVMs of one property have told.
+/// All that the searching and replaying JVMs of one property have told.
 #[derive(Default)]
 pub(crate) struct Journal {
     pub observed: Option<Observed>,
     /// Choices by key.
     pub found: BTreeMap<String, String>,
+    pub replays: Vec<Replay>,
     pub abandoned: BTreeMap<Reason, Abandoned>,
     /// By key.
     pub blocked: BTreeMap<String, Blocked>,
     pub approaches: Vec<Approach>,
     pub discarded: BTreeSet<usize>,
+    /// The marks that passing tries ran.
+    pub passed: BTreeSet<usize>,
     pub notes: Vec<String>,
     pub tries: u64,
     pub millis: u64,
@@ -200,18 +234,21 @@ pub(crate) struct Journal {
 impl Journal {
     /// Takes the events of one more JVM.
     pub(crate) fn absorb(&mut self, events: Vec<Event>) {
-        let mut last = Progress::default();
+        let mut last = None;
         for event in events {
             match event {
                 Event::Observed(observed) => drop(self.observed.get_or_insert(observed)),
                 Event::Found { key, choices } => drop(self.found.insert(key, choices)),
                 Event::Abandoned(input) => drop(self.abandoned.entry(input.reason).or_insert(input)),
                 Event::Blocked(input) => self.block(input),
-                Event::Progress(progress) => last = progress,
+                Event::Progress(progress) => last = Some(progress),
+                Event::Passed { marks } => self.passed.extend(marks),
                 Event::Note { message } => self.note(message),
-                Event::Began | Event::Replaying | Event::Replayed(_) | Event::Finished => {}
+                Event::Replayed(replay) => self.replays.push(*replay),
+                Event::Began | Event::Replaying | Event::Finished => {}
             }
         }
+        let Some(last) = last else { return };
         self.tries += last.tries;
         self.millis += last.millis;
         self.is_fruitful = 2 * last.quiet_millis < last.millis;

@@ -6,15 +6,15 @@ use std::fs;
 use std::hash::{Hash, Hasher};
 use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 
 use propcov_model::{Effect, EffectKind, Execution};
 use propcov_run::{Error, Level, Relay, Strategy, TestJvm};
 use rustc_hash::FxHasher;
 
-use crate::journal::{self, Event, Journal, Replay};
+use crate::journal::{self, Event, Failure, Frame, Journal};
 use crate::marked::{self, Preconditions};
-use crate::plan::{self, Plan, Purpose, Task, Wanted};
+use crate::plan::{self, Deadline, Plan, Purpose, Task, Wanted};
 use crate::saved::{self, on_file};
 use crate::watched::{Targets, Watched};
 use crate::{Explorer, Subject};
@@ -31,6 +31,13 @@ const HEAP: &str = "-Xmx1g";
 /// For set-up and tear-down. The runner keeps to the budget by itself; this ends a JVM in which it cannot.
 const SLACK: Duration = Duration::from_secs(120);
 
+/// The end of the name of the exception with which the runner ends a framework's own tries.
+const ENOUGH: &str = "PropertyRun$Enough";
+/// Of one property's inputs, so many are run alone to learn which one its tear-down fails for.
+const MOST_SUSPECTS: usize = 4;
+/// A line of progress is logged at most so often, unless each property takes longer.
+const BETWEEN_LINES: Duration = Duration::from_secs(2);
+
 /// One property's search, as far as it has come.
 pub(crate) struct Searched<'a, 'p> {
     pub subject: &'a Subject<'a, 'p>,
@@ -38,10 +45,11 @@ pub(crate) struct Searched<'a, 'p> {
     /// What its own tries do that foreign code may not. With any, it gets only inputs that its generators can make.
     pub outside: Vec<Effect>,
     pub journal: Journal,
-    pub replays: Vec<(Wanted, Replay)>,
+    /// Whether something failed after the tries whose inputs are in the journal's replays.
+    pub tear_down_failed: bool,
 }
 
-/// A job's events, and how its property ended.
+/// A job's events, and how the framework saw its property end.
 type Ending = (Vec<Event>, Execution);
 
 /// What one property is to do in the next JVM.
@@ -53,18 +61,36 @@ struct Job {
 }
 
 pub(crate) struct Jvms<'a, 'p> {
-    pub explorer: &'a Explorer<'a, 'p>,
-    pub watched: &'a Watched<'p>,
+    explorer: &'a Explorer<'a, 'p>,
+    watched: &'a Watched<'p>,
     /// The ends of ranges that the project marks as preconditions.
-    pub marked: Vec<marked::End>,
+    marked: Vec<marked::End>,
     /// Whether the guard could not be set up. All properties then get only inputs that their generators can make.
-    pub is_unguarded: bool,
-    pub started: usize,
-    /// When all rounds of search are to end, if that is not with the present one.
+    is_unguarded: bool,
+    started: usize,
+    /// When the next call is to have ended.
     pub end: Option<Instant>,
+    /// What the first JVM of the next call gets, however long it takes to start.
+    pub least: Duration,
 }
 
-impl Jvms<'_, '_> {
+impl<'a, 'p> Jvms<'a, 'p> {
+    pub(crate) fn new(explorer: &'a Explorer<'a, 'p>, watched: &'a Watched<'p>) -> Self {
+        Jvms {
+            explorer,
+            watched,
+            marked: marked::ends(explorer),
+            is_unguarded: false,
+            started: 0,
+            end: None,
+            least: Duration::ZERO,
+        }
+    }
+
+    fn is_late(&self) -> bool {
+        self.end.is_some_and(|end| Instant::now() + WORTH_A_JVM > end)
+    }
+
     /// One round. A property whose budget is zero sits it out.
     pub(crate) fn search(&mut self, all: &mut [Searched], budgets: &[Duration]) -> Result<(), Error> {
         let job = |(index, budget): (usize, &Duration)| Job { index, budget: *budget, replays: Vec::new() };
@@ -72,12 +98,16 @@ impl Jvms<'_, '_> {
         for attempt in 1..=MAX_ATTEMPTS {
             let endings = self.run(all, &jobs)?;
             let mut crashed = Vec::new();
-            for (job, (events, Execution { cause, effects, .. })) in jobs.into_iter().zip(endings) {
-                let Searched { journal, outside, .. } = &mut all[job.index];
+            for (job, (events, execution)) in jobs.into_iter().zip(endings) {
+                let Searched { journal, outside, tear_down_failed, subject, .. } = &mut all[job.index];
                 let is_finished = events.iter().any(|event| matches!(event, Event::Finished));
                 // In the ordinary run, it used a connection, process or library that an earlier property had opened.
-                if let Some(effect) = effects.blocked.filter(|_| !is_finished && journal.observed.is_none()) {
-                    if effect.kind() != EffectKind::Files && outside.iter().all(|it| it.kind() != effect.kind()) {
+                if let Some(effect) =
+                    execution.effects.blocked.clone().filter(|_| !is_finished && journal.observed.is_none())
+                {
+                    let is_new =
+                        effect.kind() != EffectKind::Files && outside.iter().all(|it| it.kind() != effect.kind());
+                    if is_new && subject.only.is_none() {
                         outside.push(effect);
                         crashed.push(job);
                     } else {
@@ -87,7 +117,9 @@ impl Jvms<'_, '_> {
                 }
                 let (names_input, before) = (matches!(events.last(), Some(Event::Abandoned(_))), journal.millis);
                 journal.absorb(events);
-                let cause = cause.unwrap_or_else(|| "the framework made no try that can be repeated".to_owned());
+                *tear_down_failed |= is_finished && subject.only.is_some() && failed_afterwards(&execution);
+                let cause =
+                    execution.cause.unwrap_or_else(|| "the framework made no try that can be repeated".to_owned());
                 if is_finished {
                     continue;
                 } else if journal.observed.is_none() {
@@ -99,7 +131,7 @@ impl Jvms<'_, '_> {
                 let budget = job.budget.saturating_sub(Duration::from_millis(journal.millis - before) + job.budget / 4);
                 if attempt == MAX_ATTEMPTS {
                     journal.note(format!("the search gave up after losing {MAX_ATTEMPTS} JVMs"));
-                } else if budget >= WORTH_A_JVM {
+                } else if budget >= WORTH_A_JVM && !self.is_late() {
                     crashed.push(Job { budget, ..job });
                 }
             }
@@ -115,28 +147,70 @@ impl Jvms<'_, '_> {
         for _ in 0..MAX_ATTEMPTS {
             jobs.retain(|job| !job.replays.is_empty());
             let endings = self.run(all, &jobs)?;
-            for (job, (events, Execution { cause, .. })) in jobs.iter_mut().zip(endings) {
-                let (searched, mut begun, mut is_finished) = (&mut all[job.index], 0, false);
-                for event in events {
-                    match event {
-                        Event::Replaying => begun += 1,
-                        Event::Replayed(replay) => {
-                            searched.replays.extend(job.replays.get(replay.index).map(|it| (it.clone(), *replay)));
-                        }
-                        Event::Observed(observed) => drop(searched.journal.observed.get_or_insert(observed)),
-                        Event::Blocked(input) => searched.journal.block(input),
-                        Event::Note { message } => searched.journal.note(message),
-                        Event::Finished => is_finished = true,
-                        _ => {}
-                    }
-                }
+            for (job, (events, execution)) in jobs.iter_mut().zip(endings) {
+                let Searched { journal, tear_down_failed, .. } = &mut all[job.index];
+                let begun = events.iter().filter(|event| matches!(event, Event::Replaying)).count();
+                let is_finished = events.iter().any(|event| matches!(event, Event::Finished));
+                journal.absorb(events);
+                *tear_down_failed |= is_finished && failed_afterwards(&execution);
                 if !is_finished {
-                    searched.journal.note(format!("a replay ended its JVM: {}", cause.unwrap_or_default()));
+                    journal.note(format!("a replay ended its JVM: {}", execution.cause.unwrap_or_default()));
+                } else if begun < job.replays.len() && self.is_late() {
+                    journal.note("some finds are left out: the module's time ran out before their replay".to_owned());
                 }
                 job.replays.drain(..if is_finished || begun == 0 { job.replays.len() } else { begun });
             }
         }
         Ok(())
+    }
+
+    /// A method that runs after all of a property's tries may check what they did. If it failed, and does not fail with
+    /// no try at all, each input that seemed to pass gets a run of its own.
+    pub(crate) fn blame_tear_downs(&mut self, all: &mut [Searched]) -> Result<(), Error> {
+        let passing = |searched: &Searched| {
+            let replays = searched.journal.replays.iter().enumerate();
+            Vec::from_iter(replays.filter(|(_, it)| it.passes > 0 && it.failure.is_none()).map(|(at, _)| at))
+        };
+        let suspects = all.iter().enumerate().filter(|(_, it)| it.tear_down_failed);
+        let mut suspects = BTreeMap::from_iter(suspects.map(|(index, it)| (index, passing(it))));
+        for turn in 0..=MOST_SUSPECTS {
+            let position = turn.saturating_sub(1);
+            suspects.retain(|_, inputs| position < inputs.len() && !self.is_late());
+            let job = |(index, inputs): (&usize, &Vec<usize>)| {
+                let choices = all[*index].journal.replays[inputs[position]].choices.clone();
+                let purpose = if turn == 0 { Purpose::Describe } else { Purpose::Once };
+                Job { index: *index, budget: REPEATING, replays: vec![Wanted { purpose, choices }] }
+            };
+            let jobs = Vec::from_iter(suspects.iter().map(job));
+            for (job, (_, execution)) in jobs.iter().zip(self.run(all, &jobs)?).filter(|it| failed_afterwards(&it.1.1))
+            {
+                if turn == 0 {
+                    suspects.remove(&job.index);
+                    continue;
+                }
+                let replay = &mut all[job.index].journal.replays[suspects[&job.index][position]];
+                (replay.failure, replay.failures, replay.passes) = (Some(self.failure(execution)), replay.runs, 0);
+            }
+        }
+        Ok(())
+    }
+
+    fn failure(&self, Execution { cause, stack_trace, .. }: Execution) -> Failure {
+        let trace = stack_trace.as_deref().unwrap_or_default();
+        let mut frames = trace.lines().filter_map(propcov_model::Frame::parse);
+        let frame = frames.find(|it| self.explorer.program.class_named(it.class).is_some_and(|it| it.in_project()));
+        let frame =
+            frame.map(|it| Frame { class: it.class.to_owned(), line: it.line.unwrap_or_default(), ..Frame::default() });
+        let class = trace.split([':', '\n']).next().unwrap_or_default();
+        let place = frame.as_ref().map(|it| format!(" {}:{}", it.class, it.line)).unwrap_or_default();
+        Failure {
+            cause: cause.unwrap_or_default(),
+            signature: format!("{class}{place}"),
+            is_afterwards: true,
+            frames: Vec::from_iter(frame),
+            stack_trace,
+            ..Failure::default()
+        }
     }
 
     /// One for each job. Foreign code never shares a JVM with a property that may reach outside it.
@@ -146,7 +220,7 @@ impl Jvms<'_, '_> {
         for key @ (setup, _) in BTreeSet::from_iter(jobs.iter().map(group)) {
             let due: Vec<&Job> = jobs.iter().filter(|job| group(job) == key).collect();
             let ended = match self.run_in(setup, all, &due) {
-                Err(error @ Error::Unguarded(_)) => {
+                Err(error @ Error::Unguarded(_)) if due.iter().all(|job| all[job.index].subject.only.is_none()) => {
                     let message = format!("The search keeps to what the generators can make, because {error}");
                     self.explorer.host.log(Level::Warn, &message);
                     self.is_unguarded = true;
@@ -171,7 +245,16 @@ impl Jvms<'_, '_> {
             forks: strategy.forks,
             ..Strategy::default()
         };
-        let mut plan = Plan { watched: self.watched, tasks: BTreeMap::new() };
+        let deadline = self.end.map(|end| {
+            let at = SystemTime::now() + end.saturating_duration_since(Instant::now());
+            let at_millis = at.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default().as_millis() as u64;
+            Deadline {
+                at_millis,
+                least_millis: std::mem::take(&mut self.least).as_millis() as u64,
+                lanes: explorer.forks(),
+            }
+        });
+        let mut plan = Plan { watched: self.watched, deadline, tasks: BTreeMap::new() };
         let mut longest = Duration::ZERO;
         for job in jobs {
             let searched = &all[job.index];
@@ -188,14 +271,18 @@ impl Jvms<'_, '_> {
         let plan_file = folder.join("search-plan.json");
         saved::write(&plan_file, &plan)?;
 
-        let announced = Mutex::new(BTreeSet::new());
+        let announced = Mutex::new((BTreeSet::new(), None::<Instant>));
         let announce = || {
-            let mut announced = announced.lock().unwrap_or_else(PoisonError::into_inner);
-            for job in jobs.iter().filter(|_| searches) {
-                if !announced.contains(&job.index) && journal(job).exists() {
-                    let left = jobs.iter().filter(|it| !announced.contains(&it.index)).map(|it| it.budget).sum();
-                    announced.insert(job.index);
-                    self.announce(&all[job.index].subject.name, (announced.len(), jobs.len()), job.budget, left);
+            let (begun, last_line) = &mut *announced.lock().unwrap_or_else(PoisonError::into_inner);
+            for job in jobs.iter().filter(|job| all[job.index].subject.only.is_none()) {
+                if begun.contains(&job.index) || !journal(job).exists() {
+                    continue;
+                }
+                let left = jobs.iter().filter(|it| !begun.contains(&it.index)).map(|it| it.budget).sum();
+                begun.insert(job.index);
+                if last_line.is_none_or(|it| it.elapsed() >= BETWEEN_LINES) || job.budget >= BETWEEN_LINES {
+                    *last_line = Some(Instant::now());
+                    self.announce(&all[job.index].subject.name, (begun.len(), jobs.len()), job, left);
                 }
             }
         };
@@ -213,13 +300,17 @@ impl Jvms<'_, '_> {
     }
 
     /// `left` is the sum of the budgets that this round has not spent.
-    fn announce(&self, name: &str, (number, count): (usize, usize), budget: Duration, left: Duration) {
-        let forks = self.explorer.setups.first().map_or(1, |(_, strategy)| strategy.forks.max(1));
-        let in_round = (left / forks as u32).max(budget);
-        let left = self.end.map_or(in_round, |end| end.saturating_duration_since(Instant::now()).max(in_round));
-        let (budget, left) = (budget.as_secs_f64().round().max(1.0), left.as_secs_f64().round().max(1.0));
-        let estimate = if left > budget { format!("; about {left} s to go") } else { String::new() };
-        self.explorer.host.log(Level::Info, &format!("[{number}/{count}] Searching {name} for {budget} s{estimate}"));
+    fn announce(&self, name: &str, (number, count): (usize, usize), job: &Job, left: Duration) {
+        let left = (left / self.explorer.forks() as u32).max(job.budget);
+        let left = self.end.map_or(left, |end| end.saturating_duration_since(Instant::now()).min(left));
+        let (budget, left) = ((job.budget.as_secs_f64() * 10.0).round() / 10.0, left.as_secs_f64().round());
+        let estimate =
+            if left > budget.ceil() { format!("; about {left} s to go in this round") } else { String::new() };
+        let step = match job.replays.is_empty() {
+            true => format!("Searching {name} for {budget} s{estimate}"),
+            false => format!("Replaying the finds of {name}"),
+        };
+        self.explorer.host.log(Level::Info, &format!("[{number}/{count}] {step}"));
     }
 
     fn task<'t>(&'t self, searched: &'t Searched, job: &'t Job, journal: PathBuf) -> Result<Task<'t>, Error> {
@@ -248,6 +339,7 @@ impl Jvms<'_, '_> {
                 parameters: marked::parameters(self.explorer, searched.subject.leads.reach.methods[0].method),
                 ends: &self.marked,
             },
+            replays_finds: searched.subject.only.is_some(),
             replays: &job.replays,
             targets: &searched.targets,
         })
@@ -269,4 +361,10 @@ impl Jvms<'_, '_> {
         jvm.system_properties.insert(plan::PROPERTY.to_owned(), plan.to_string_lossy().into_owned());
         jvm
     }
+}
+
+/// Whether a property whose tries the runner had ended then failed for another cause.
+fn failed_afterwards(execution: &Execution) -> bool {
+    let thrown = execution.stack_trace.as_deref().and_then(|trace| trace.split([':', '\n']).next());
+    thrown.is_some_and(|class| !class.trim_end().ends_with(ENOUGH))
 }

@@ -1,25 +1,31 @@
-//! Finds inputs that fail a property or close its gaps. It reports only what a second JVM has done again.
+//! Finds inputs that fail a property or close its gaps. It reports only what an input has done again in a replay.
 //!
-//! `watched` says what to watch, `plan` and `journal` are the two directions of the wire, `schedule` divides the time,
-//! and `jvms` starts the JVMs in which the runner searches and replays. `findings` picks what to tell. `inputs` words
-//! and judges each find, with `recipe`, `declared`, `bound` and `precondition`. `fix` makes changes to the tests of
-//! them. All of that runs under the guard: `marked` says which bounds stay, and `blocked` tells what was stopped.
+//! `shortlist` picks the gaps of a short search, and `schedule` divides the time of a long one. `watched` says what to
+//! watch, `plan` and `journal` are the two directions of the wire, and `jvms` starts the JVMs in which the runner
+//! searches and replays. `findings` picks what to tell. `inputs` describes each find, with `recipe` and `bound`, and
+//! `blame` judges a failure by what `contrast` and `thrown` show. `decider` names the line of a test that keeps a gap
+//! shut. `fix` makes changes to the tests. All of that runs under the guard: `marked` says which bounds stay, and
+//! `blocked` tells what was stopped.
 
+mod blame;
 mod blocked;
 mod bound;
-mod declared;
+mod contrast;
+mod decider;
 mod findings;
 mod fix;
+mod flow;
 mod inputs;
 mod journal;
 mod jvms;
 mod marked;
 mod observed;
 mod plan;
-mod precondition;
 mod recipe;
 mod saved;
 mod schedule;
+mod shortlist;
+mod thrown;
 mod watched;
 
 use std::collections::BTreeSet;
@@ -29,7 +35,7 @@ use std::time::{Duration, Instant};
 use propcov_classfile::Program;
 use propcov_coverage::jacoco::ProbeMaps;
 use propcov_coverage::{Leads, Scorer};
-use propcov_model::{Exploration, PropertyResult, Status};
+use propcov_model::{Exploration, Location, PropertyResult, Status};
 use propcov_run::{Error, Host, Strategy, TestJvm};
 
 pub use crate::fix::{Fixes, Measured};
@@ -37,15 +43,24 @@ use crate::journal::Journal;
 use crate::jvms::{Jvms, Searched};
 use crate::plan::{Purpose, Wanted};
 pub use crate::saved::SavedInput;
-use crate::schedule::Schedule;
+pub use crate::schedule::Total;
+use crate::schedule::{Progress, Schedule};
+pub use crate::shortlist::{Sought, covered, shortlist};
 use crate::watched::Watched;
+
+/// Of a module's total, the share that has gone by when the search ends: with patches to follow, and without.
+const SEARCHING: [f64; 2] = [0.62, 0.8];
+/// The same for the replays.
+const REPLAYING: f64 = 0.95;
+/// Of a short search's time, what is left for it however long its JVM takes to start.
+const AFTER_STARTING: f64 = 0.6;
 
 #[derive(Clone, Debug, Default)]
 pub struct Settings {
     /// For each property.
     pub budget: Duration,
     /// For all of a module's properties, as wall time.
-    pub total_budget: Option<Duration>,
+    pub total: Total,
     /// Whether a search goes on after its last gap, to look for failures.
     pub hunts: bool,
     /// Whether the finds are made into changes to the tests.
@@ -65,6 +80,10 @@ pub struct Explorer<'a, 'p> {
     pub settings: &'a Settings,
     /// The ways in which the build runs tests, with the strategy of the run that found the gaps.
     pub setups: Vec<(&'a TestJvm, Strategy)>,
+    /// When the work began, which finding the subjects' leads is part of.
+    pub start: Instant,
+    /// The lines that some property of the module covers.
+    pub covered: &'a BTreeSet<Location>,
     /// The build's root folder.
     pub root: &'a Path,
     /// A folder that it may create and fill.
@@ -81,6 +100,8 @@ pub struct Subject<'a, 'p> {
     pub leads: Leads<'p>,
     /// A position in `Explorer::setups`.
     pub setup: usize,
+    /// All that a short search looks for.
+    pub only: Option<Sought>,
 }
 
 /// Why a property is not searched.
@@ -90,6 +111,8 @@ pub fn refusal(result: &PropertyResult) -> Option<String> {
         Some(format!("not searched: the search knows jqwik and junit-quickcheck, and not {framework}"))
     } else if result.execution.status != Status::Passed {
         Some("not searched: the property must first pass on its own generator's inputs".to_owned())
+    } else if result.execution.observed.as_ref().is_some_and(|it| it.failed > 0) {
+        Some("not searched: the property passes though some of its tries fail".to_owned())
     } else if result.property.descriptor.starts_with("()") {
         Some("not searched: the property has no parameters".to_owned())
     } else {
@@ -98,42 +121,73 @@ pub fn refusal(result: &PropertyResult) -> Option<String> {
 }
 
 impl<'p> Explorer<'_, 'p> {
-    /// One for each subject, in order. The time since `start` went into finding their leads, and counts as spent.
-    pub fn explore(&self, subjects: &[Subject<'_, 'p>], start: Instant) -> Result<Vec<Exploration>, Error> {
-        let mut watched = Watched::new(self.program);
-        let mut all = Vec::new();
-        for subject in subjects {
-            let targets = watched.add(self.program, &subject.leads);
-            let outside = self.setups[subject.setup].0.guard.obstacles(&subject.result.execution).cloned().collect();
-            all.push(Searched { subject, targets, outside, journal: Journal::default(), replays: Vec::new() });
-        }
-        all.iter_mut().for_each(|it| it.targets.live = watched.live_marks(&it.subject.leads));
-
-        let Settings { budget, total_budget: total, .. } = *self.settings;
-        let (marked, end) = (marked::ends(self), total.map(|it| start + it));
-        let mut jvms = Jvms { explorer: self, watched: &watched, marked, is_unguarded: false, started: 0, end };
+    /// The long search. One for each subject, in order.
+    pub fn explore(&self, subjects: &[Subject<'_, 'p>]) -> Result<Vec<Exploration>, Error> {
+        let (watched, mut all) = self.watch(subjects);
+        let mut jvms = Jvms::new(self, &watched);
         let wanted = if let Some(input) = &self.settings.replay {
             let purpose = if self.settings.debug_port.is_some() { Purpose::Debug } else { Purpose::Failure };
             vec![vec![Wanted { purpose, choices: input.choices.clone() }]; all.len()]
         } else {
-            let schedule = Schedule { budget, total, forks: self.setups.first().map_or(1, |(_, it)| it.forks) };
+            let Settings { budget, total, patches, .. } = *self.settings;
+            let (searching, forks) = (SEARCHING[usize::from(!patches)], self.forks());
+            let schedule = Schedule { budget, total, searching, forks, properties: all.len() };
             for round in 0..schedule.rounds() {
-                let is_fruitful = Vec::from_iter(all.iter().map(|it| it.journal.is_fruitful));
-                let mut budgets = schedule.round(round, &is_fruitful, start.elapsed());
-                for (budget, _) in budgets.iter_mut().zip(&all).filter(|(_, it)| round > 0 && it.journal.tries == 0) {
-                    *budget = Duration::ZERO;
-                }
+                let progress = Vec::from_iter(all.iter().map(|it| self.progress(it)));
+                let (wall, budgets) = schedule.round(round, &progress, self.start.elapsed());
+                jvms.end = wall.map(|it| Instant::now() + it);
                 jvms.search(&mut all, &budgets)?;
             }
+            for searched in all.iter_mut().filter(|it| it.journal.observed.is_none() && it.journal.notes.is_empty()) {
+                searched
+                    .journal
+                    .note("not searched: the module's time ran out, which propcov.totalBudget sets".to_owned());
+            }
+            jvms.end = total.time().map(|it| self.start + it.mul_f64(REPLAYING));
             all.iter().map(|it| to_replay(&it.journal)).collect()
         };
         jvms.replay(&mut all, wanted)?;
-        let tell = |searched| {
-            let mut found = findings::tell(self, &watched, searched)?;
-            blocked::tell(self, searched, &mut found);
-            Ok(found)
-        };
-        all.iter().map(tell).collect()
+        jvms.blame_tear_downs(&mut all)?;
+        all.iter().map(|searched| findings::tell(self, &watched, searched)).collect()
+    }
+
+    /// The short search, in which the subjects share the settings' budget. It is one job for one JVM, which replays
+    /// its own finds. One for each subject, in order.
+    pub fn confirm(&self, subjects: &[Subject<'_, 'p>]) -> Result<Vec<Exploration>, Error> {
+        let ((watched, mut all), budget) = (self.watch(subjects), self.settings.budget);
+        let mut jvms = Jvms::new(self, &watched);
+        (jvms.end, jvms.least) = (Some(self.start + budget), budget.mul_f64(AFTER_STARTING));
+        jvms.search(&mut all, &vec![budget; subjects.len()])?;
+        jvms.end = None;
+        jvms.blame_tear_downs(&mut all)?;
+        all.iter().map(|searched| findings::tell(self, &watched, searched)).collect()
+    }
+
+    fn watch<'s>(&self, subjects: &'s [Subject<'s, 'p>]) -> (Watched<'p>, Vec<Searched<'s, 'p>>) {
+        let mut watched = Watched::new(self.program);
+        let mut all = Vec::new();
+        for subject in subjects {
+            let targets = watched.add(self.program, subject);
+            let outside = self.setups[subject.setup].0.guard.obstacles(&subject.result.execution).cloned().collect();
+            all.push(Searched { subject, targets, outside, journal: Journal::default(), tear_down_failed: false });
+        }
+        all.iter_mut().for_each(|it| it.targets.live = watched.live_marks(&it.subject.leads));
+        (watched, all)
+    }
+
+    fn forks(&self) -> usize {
+        self.setups.first().map_or(1, |(_, strategy)| strategy.forks.max(1))
+    }
+
+    fn progress(&self, Searched { subject, journal, .. }: &Searched) -> Progress {
+        let behind = subject.result.coverage.gaps.iter().flat_map(shortlist::behind);
+        let has_begun = journal.observed.is_some() || !journal.notes.is_empty();
+        Progress {
+            uncovered: behind.filter(|at| !self.covered.contains(at)).count(),
+            spent: has_begun.then(|| Duration::from_millis(journal.millis)),
+            is_fruitful: journal.is_fruitful,
+            is_stuck: has_begun && journal.tries == 0,
+        }
     }
 }
 

@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::marked::Preconditions;
 use crate::watched::{Targets, Watched};
@@ -16,8 +16,21 @@ pub(crate) const PROPERTY: &str = "dev.propcov.explore";
 pub(crate) struct Plan<'a> {
     #[serde(flatten)]
     pub watched: &'a Watched<'a>,
+    pub deadline: Option<Deadline>,
     /// By the class that runs the property, `#`, its name and its parameter types.
     pub tasks: BTreeMap<String, Task<'a>>,
+}
+
+/// When all tasks are to have ended. Each that begins gets at most its share of the time that is left.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Deadline {
+    /// Since 1970.
+    pub at_millis: u64,
+    /// What a JVM gets, from its first try on, however long it took to start.
+    pub least_millis: u64,
+    /// How many tasks run at once.
+    pub lanes: usize,
 }
 
 #[derive(Serialize)]
@@ -36,6 +49,8 @@ pub(crate) struct Task<'a> {
     /// Whether the framework's own tries run first.
     pub observes: bool,
     pub preconditions: Preconditions<'a>,
+    /// Whether the JVM that searches also replays its finds.
+    pub replays_finds: bool,
     /// If there are any, nothing is searched.
     pub replays: &'a [Wanted],
     #[serde(flatten)]
@@ -50,14 +65,17 @@ pub(crate) struct Wanted {
     pub choices: String,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum Purpose {
     /// The body does not run.
+    #[default]
     Describe,
     /// It is repeated until it is known to be steady or flaky.
     Failure,
     Goal,
-    /// It runs once.
+    /// It runs once, as the only try of its property.
+    Once,
+    /// It runs once, with no limit of time.
     Debug,
 }

@@ -4,7 +4,7 @@
 //! A sequence may be longer than its items: the last one then repeats. A set or map that is longer has the keys 0, 1, 2
 //! and so on.
 
-use propcov_syntax::literal::quoted;
+use propcov_syntax::literal::{grouped, quoted};
 use serde::Deserialize;
 
 /// A character that repeats more often is not written out.
@@ -71,10 +71,6 @@ impl Recipe {
         self.length.saturating_sub(self.items.len())
     }
 
-    pub(crate) fn is_char(&self) -> bool {
-        matches!(self.class.as_str(), "char" | "java.lang.Character")
-    }
-
     /// What a user would call it.
     pub(crate) fn words(&self, package: &str) -> String {
         let java = self.java(package);
@@ -130,16 +126,6 @@ fn clipped(text: &str, most: usize) -> String {
         Some((end, _)) => format!("{}...", &text[..end]),
         None => text.to_owned(),
     }
-}
-
-/// `5,120`
-pub(crate) fn grouped(number: impl ToString) -> String {
-    let mut digits = number.to_string();
-    let start = usize::from(digits.starts_with('-'));
-    if digits[start..].bytes().all(|byte| byte.is_ascii_digit()) {
-        (start + 1..digits.len().saturating_sub(2)).rev().step_by(3).for_each(|at| digits.insert(at, ','));
-    }
-    digits
 }
 
 /// Drops the package from the names that need none in it.

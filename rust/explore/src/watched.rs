@@ -7,10 +7,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use propcov_classfile::{Code, Constant, Dispatch, Method, Op, Operands, Origin, Program, Relation, Sym};
-use propcov_coverage::Leads;
-use propcov_model::GapKind;
+use propcov_coverage::{Lead, Leads, file_key};
+use propcov_model::{GapKind, Location};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
+
+use crate::Subject;
+use crate::flow::ends_in_throw;
 
 /// Of each sort. Those nearest to the property are kept.
 const MAX_CONSTANTS: usize = 400;
@@ -21,7 +24,11 @@ pub(crate) type Instruction<'p> = (&'p Method, u32);
 
 /// Ids by ordinal.
 #[derive(Default, Serialize)]
+#[serde(rename_all = "camelCase")]
 struct InMethod {
+    /// The arithmetic of tests is watched for values that it loses.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    is_test: bool,
     marks: BTreeMap<u32, usize>,
     sites: BTreeMap<u32, usize>,
 }
@@ -56,11 +63,22 @@ struct Aim {
     offset: i32,
 }
 
+/// One gap of a short search, which ends when a passing try runs any of its lines.
+#[derive(Serialize)]
+struct Wanted {
+    /// The marks on the lines behind it that no property covers.
+    lines: Vec<usize>,
+    /// The goals on the way there.
+    ways: Vec<usize>,
+}
+
 /// For one property.
 #[derive(Default, Serialize)]
 pub(crate) struct Targets<'p> {
     aims: Vec<Aim>,
     pub goals: Vec<usize>,
+    /// If there are any, they take the place of the goals.
+    gaps: Vec<Wanted>,
     /// The marks that the analysis found a way to.
     pub live: BTreeSet<usize>,
     numbers: Vec<String>,
@@ -82,10 +100,17 @@ impl<'p> Watched<'p> {
     }
 
     /// Watches what one more property can reach. Call [`Self::live_marks`] once all are added.
-    pub(crate) fn add(&mut self, program: &'p Program, leads: &Leads<'p>) -> Targets<'p> {
-        let mut targets = Targets::default();
+    pub(crate) fn add(&mut self, program: &'p Program, subject: &Subject<'_, 'p>) -> Targets<'p> {
+        let (mut targets, leads) = (Targets::default(), &subject.leads);
+        let is_on_way = |lead: &Lead, gap: usize| {
+            let behind = subject.result.coverage.gaps[gap].behind.get(&lead.at.file);
+            lead.gap.map_or(behind.is_some_and(|it| it.contains(&lead.at.line)), |own| own == gap)
+        };
         for lead in &leads.leads {
             let goal = self.mark(program, lead.to);
+            if subject.only.as_ref().is_some_and(|gaps| !gaps.keys().any(|gap| is_on_way(lead, *gap))) {
+                continue;
+            }
             if !targets.goals.contains(&goal) {
                 targets.goals.push(goal);
             }
@@ -93,19 +118,29 @@ impl<'p> Watched<'p> {
                 targets.aims.extend(self.aims(program, lead.from, lead.to.1));
             }
         }
+        let mut marks_on: BTreeMap<Location, Vec<usize>> = BTreeMap::new();
         for reached in &leads.reach.methods {
             let Some(code) = &reached.method.code else { continue };
-            for ordinal in starts(code) {
-                self.mark(program, (reached.method, ordinal));
+            let file = program.class(reached.method.class).map(|class| file_key(program, class));
+            for ordinal in starts(code, reached.method.origin) {
+                let mark = self.mark(program, (reached.method, ordinal));
+                if let Some((file, line)) = file.as_ref().filter(|_| subject.only.is_some()).zip(code.line(ordinal)) {
+                    marks_on.entry(Location { file: file.clone(), line }).or_default().push(mark);
+                }
             }
             for at in reached.live.ones() {
                 targets.take_constants(program, &code.ops[at]);
-                if matches!(code.ops[at], Op::If(..) | Op::Switch(_)) {
+                if subject.only.is_none() && matches!(code.ops[at], Op::If(..) | Op::Switch(_)) {
                     for to in code.successors(at as u32).filter(|to| ends_in_throw(code, *to)) {
                         targets.aims.extend(self.aims(program, (reached.method, at as u32), to));
                     }
                 }
             }
+        }
+        for (gap, uncovered) in subject.only.iter().flatten() {
+            let lines = uncovered.iter().filter_map(|at| marks_on.get(at)).flatten().copied().collect();
+            let ways = leads.leads.iter().filter(|lead| is_on_way(lead, *gap)).map(|lead| self.mark_at[&lead.to]);
+            targets.gaps.push(Wanted { lines, ways: ways.collect() });
         }
         targets
     }
@@ -118,7 +153,8 @@ impl<'p> Watched<'p> {
 
     fn in_method(&mut self, program: &'p Program, method: &Method) -> &mut InMethod {
         let name = format!("{}{}", program.text(method.name), program.text(method.descriptor));
-        self.classes.entry(program.text(method.class)).or_default().entry(name).or_default()
+        let new = || InMethod { is_test: method.origin == Origin::Test, ..InMethod::default() };
+        self.classes.entry(program.text(method.class)).or_default().entry(name).or_insert_with(new)
     }
 
     fn mark(&mut self, program: &'p Program, instruction @ (method, ordinal): Instruction<'p>) -> usize {
@@ -164,23 +200,18 @@ impl<'p> Targets<'p> {
     }
 }
 
-/// Whether the block that starts there throws, with no branch on the way.
-fn ends_in_throw(code: &Code, start: u32) -> bool {
-    let is_last = |op: &&Op| !op.falls_through() || matches!(op, Op::If(..));
-    matches!(code.ops[start as usize..].iter().find(is_last), Some(Op::Throw))
-}
-
 fn keep<T: PartialEq>(constants: &mut Vec<T>, constant: T) {
     if constants.len() < MAX_CONSTANTS && !constants.contains(&constant) {
         constants.push(constant);
     }
 }
 
-/// Where a block or a line starts.
-fn starts(code: &Code) -> BTreeSet<u32> {
+/// Where a block or a line starts. In a test also where it returns, which shows whether the call before that threw.
+fn starts(code: &Code, origin: Origin) -> BTreeSet<u32> {
     let size = code.ops.len() as u32;
     let mut starts: BTreeSet<u32> = code.handlers.iter().map(|handler| handler.target).chain([0]).collect();
     for at in 0..size {
+        starts.extend((origin == Origin::Test && matches!(code.ops[at as usize], Op::Return(_))).then_some(at));
         let targets = code.jump_targets(at);
         let breaks =
             !targets.is_empty() || !code.ops[at as usize].falls_through() || code.line(at) != code.line(at + 1);

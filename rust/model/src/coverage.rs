@@ -84,6 +84,9 @@ pub struct Coverage {
     pub hits: Option<crate::Hits>,
     /// The code that decides its inputs: first and last lines, by path from the build's root.
     pub test_code: BTreeMap<String, Vec<(u32, u32)>>,
+    /// Where its generators call jqwik's `Arbitraries.create`, whose supplier jqwik takes for a single value.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub supplier_at: Option<Location>,
 }
 
 /// In order of precedence: a line has the first that fits.

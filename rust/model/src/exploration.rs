@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{BlockedInput, Change, FileKey, Location};
+use crate::{BlockedInput, Change, Comparison, Decider, FileKey, Location, Nearest, Reason, Told};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
@@ -12,15 +12,17 @@ pub struct Exploration {
     /// The search's own tries, those that shrink included.
     pub tries: u64,
     pub millis: u64,
-    /// For each of the property's gaps, what its comparison saw under the generator: "n from 0 to 99".
-    pub observed: Vec<Option<String>>,
+    /// For each of the property's gaps, what its comparison saw under the generator.
+    pub observed: Vec<Option<Told<Comparison>>>,
     /// For each of the property's gaps, how the search for it ended. Empty if there was none.
     pub efforts: Vec<Effort>,
     /// By gap: first those that close it, then those for what opens behind it. Of each, failing and then small first.
     pub witnesses: Vec<Witness>,
-    /// One for each cause of failure. Counterexamples come first.
+    /// One for each cause of failure in the main code. Counterexamples come first.
     pub failures: Vec<Input>,
-    /// Inputs that fail only by breaking a precondition, which is no alarm.
+    /// Inputs that fail past a bound which may well be the rule that the property states.
+    pub edges: Vec<Input>,
+    /// Inputs whose failure is shown not to be the main code's fault.
     pub refused: Vec<Input>,
     /// Inputs whose tries the guard stopped, smallest first.
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -45,11 +47,18 @@ impl Exploration {
         own.map(|witness| &witness.input).find(|input| input.failure.is_none())
     }
 
-    /// Those of its bounds and changes, and of the places where its inputs fail.
+    /// That input, and then the others that pass and get past the gap, or past an obstacle behind it.
+    pub fn passing_witnesses(&self, gap: usize) -> impl Iterator<Item = &Input> + Clone {
+        let own = self.witnesses.iter().filter(move |witness| witness.gap == Some(gap));
+        own.map(|witness| &witness.input).filter(|input| input.failure.is_none())
+    }
+
+    /// Those of its bounds and changes, of the places where its inputs fail, and of the lines that decide its gaps.
     pub fn files_named(&self) -> BTreeSet<&FileKey> {
-        let inputs = self.witnesses.iter().map(|witness| &witness.input).chain(&self.failures);
+        let inputs = self.witnesses.iter().map(|witness| &witness.input).chain(&self.failures).chain(&self.edges);
         let places = inputs.flat_map(|input| input.lifted.iter().map(|bound| &bound.at).chain(&input.thrown_at));
-        places.chain(self.changes.iter().map(|change| &change.at)).map(|at| &at.file).collect()
+        let deciders = self.efforts.iter().filter_map(|effort| Some(&effort.decided_by.as_ref()?.at));
+        places.chain(deciders).chain(self.changes.iter().map(|change| &change.at)).map(|at| &at.file).collect()
     }
 
     /// Follows the dropping of gaps. `kept` has a flag for each gap that there was.
@@ -71,16 +80,18 @@ impl Exploration {
 pub enum Verdict {
     /// An input that the property's own generators can make fails it.
     Counterexample,
-    /// An input beyond the generators' bounds fails it, and no precondition rules that input out.
+    /// An input beyond the generators' bounds fails it, and the evidence says that the main code is at fault.
     FailsOutside,
     /// An input gets past the gap, and the property passes.
     Confirmed,
+    /// The property stops holding past a bound, which may well be the rule that it states.
+    Edge,
     /// There was no search, or too short a one to say.
     #[default]
     Open,
     /// A search with real effort found nothing.
     Resisted,
-    /// The inputs that get past are discarded by an assumption, or fail by breaking a precondition.
+    /// The inputs that get past are discarded by an assumption, or their failure is not the main code's fault.
     DeadEnd,
 }
 
@@ -89,12 +100,16 @@ pub enum Verdict {
 #[serde(rename_all = "camelCase", default)]
 pub struct Effort {
     pub verdict: Verdict,
+    /// How many tries have looked for it, over all the searches that went on from each other.
+    pub tries: u64,
     /// How many passing tries came to the gap's comparison. `None` if it has none that can be watched.
     pub arrivals: Option<u64>,
-    /// What was compared in the try that came nearest, for a gap that stays shut: "127 against 128".
-    pub nearest: Option<String>,
-    /// For a dead end, a clause on the assumption or precondition that is in the way.
-    pub obstacle: Option<String>,
+    /// For a gap that stays shut.
+    pub nearest: Option<Told<Nearest>>,
+    /// For a dead end, what is in the way.
+    pub obstacle: Option<Told<Reason>>,
+    /// For a gap that stays shut, the line of the test that keeps it so.
+    pub decided_by: Option<Decider>,
 }
 
 /// An input that gets past a line where all of the generator's turned back.
@@ -130,27 +145,46 @@ pub struct Input {
     pub example: Option<String>,
     /// How many of the property's missed lines it ran.
     pub new_lines: usize,
+    /// Those lines. `None` in a result that a release without them stored.
+    pub covers: Option<BTreeSet<Location>>,
     /// Why the property failed, if it did.
     pub failure: Option<String>,
     pub stack_trace: Option<String>,
     pub constraints: Constraints,
-    /// Each annotation or range of the generator that it lies outside.
+    /// Only in a result of release 0.1.0, whose bounds lack the facts that these words are made of.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub departures: Vec<Departure>,
     /// `None`, as is the verdict, in a result that a release without them stored.
     pub source: Option<Source>,
     pub verdict: Option<Verdict>,
     /// The bounds that it lies past.
     pub lifted: Vec<LiftedBound>,
-    /// For a dead end, a clause on the precondition that it breaks.
-    pub precondition: Option<String>,
+    /// For a failure past a bound, the evidence that gave it its verdict.
+    #[serde(alias = "precondition")]
+    pub reason: Option<Told<Reason>>,
     /// The same for failures of one cause, in any property: the exception's class and its place.
     pub signature: Option<String>,
     /// A failure's innermost frame in the project.
     pub thrown_at: Option<Location>,
+    /// Whether the failure is a loop that never ends.
+    pub is_endless: bool,
+    /// For a failure, the first branch on its way that no passing input took.
+    pub branch: Option<Branch>,
+    /// For a failure, the first of the main code's lines that it ran and no passing input did.
+    pub only_failing: Vec<Location>,
+    /// The parameters that fail in the same way with other values.
+    pub irrelevant: Vec<String>,
     /// For a failure that does not come every time.
     pub flaky: Option<Flaky>,
     /// A file for the option `replay`, from the build's root folder.
     pub replay: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Branch {
+    pub at: Location,
+    /// A clause on what never happened there under the generators.
+    pub outcome: String,
 }
 
 /// Where an input came from, nearest to the user's intent first.
@@ -180,6 +214,17 @@ pub struct LiftedBound {
     /// The last value within it, and the input's farthest past it. Characters are given by their codes.
     pub limit: String,
     pub value: String,
+    #[serde(default)]
+    pub parameter_name: String,
+    /// Whether the value is the argument itself or its own size, and not that of a part.
+    #[serde(default)]
+    pub is_whole: bool,
+    /// The annotation that sets it, as it is written, and one that would admit the value.
+    pub annotation: Option<String>,
+    pub wider: Option<String>,
+    /// For a failure, the two neighbouring values between which the property stops holding.
+    pub last_holding: Option<String>,
+    pub first_failing: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -4,6 +4,7 @@
 mod check;
 mod coverage;
 mod effect;
+mod evidence;
 mod exploration;
 mod frame;
 mod matrix;
@@ -18,6 +19,7 @@ mod tries;
 pub use check::*;
 pub use coverage::*;
 pub use effect::*;
+pub use evidence::*;
 pub use exploration::*;
 pub use frame::*;
 pub use matrix::*;

@@ -33,6 +33,11 @@ impl Observed {
     pub fn generated(&self) -> u64 {
         self.held + self.discarded + self.failed
     }
+
+    /// Whether the run had all or nearly all the inputs that there are, so that no other draw would do anything new.
+    pub fn has_few_inputs(&self) -> bool {
+        self.exhaustive || self.duplicates.is_some_and(|it| it.percent >= 80.0)
+    }
 }
 
 /// The generated tries whose input an earlier one had too.

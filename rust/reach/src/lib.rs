@@ -25,6 +25,7 @@ mod viability;
 pub use analyser::{Analyser, Hints, Surprise};
 pub use discovery::discover;
 pub use frameworks::Frameworks;
+pub use stack::effect as stack_effect;
 pub use suites::{Suite, Suites};
 pub use summary::{Call, Reach, Reached, Target};
 

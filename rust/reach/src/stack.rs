@@ -5,7 +5,7 @@ use propcov_classfile::{Constant, Dispatch, Kind, Op, Operands, Program, Sym, Ty
 use crate::types;
 
 /// How many slots it pops, and the type that it pushes. The slots that a shuffle puts back are not given.
-pub(crate) fn effect(program: &Program, op: &Op) -> (usize, Type) {
+pub fn effect(program: &Program, op: &Op) -> (usize, Type) {
     let slots = |descriptor| program.signature(descriptor).types.iter().map(Type::slots).sum::<usize>();
     let (int, object) = (Type::Primitive(b'I'), Type::raw(Sym::OBJECT));
     match op {

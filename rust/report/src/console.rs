@@ -1,4 +1,4 @@
-//! The summary in the build log. Findings come first, then a row for each property. No line holds a control character.
+//! The summary in the build log. The findings that lead come first, then a row for each property. No line holds a control character.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
@@ -6,7 +6,7 @@ use std::path::Path;
 use propcov_model::Report;
 
 use crate::explored::{self, place};
-use crate::finding_words::{problem, tally, words};
+use crate::finding_words::{problem, proved, rest, words};
 use crate::text::{self, NOTHING_REACHED, clipped, count, one_line};
 use crate::view::findings::Finding;
 use crate::view::{Entry, View};
@@ -51,12 +51,12 @@ pub fn summary(report: &Report, console: Console) -> Vec<LogLine> {
 }
 
 fn findings(view: &View, console: Console) -> Vec<LogLine> {
-    if view.findings.is_empty() {
+    if view.findings.is_empty() && !view.entries.iter().any(Entry::has_run) {
         return Vec::new();
     }
     let failures = view.findings.iter().filter(|it| it.is_failure()).count();
-    let shown = view.findings.iter().filter(|it| !it.is_folded()).take(failures.clamp(FINDINGS, 2 * FINDINGS));
-    let mut lines = vec![info(format!("Findings: {}", tally(&view.findings)))];
+    let shown = view.findings.iter().filter(|it| it.is_shown()).take(failures.clamp(FINDINGS, 2 * FINDINGS));
+    let mut lines = vec![info(format!("Findings: {}", proved(view)))];
     let mut last_advice = String::new();
     for finding in shown.clone() {
         let told = problem(view, finding, console.root);
@@ -69,8 +69,7 @@ fn findings(view: &View, console: Console) -> Vec<LogLine> {
         lines.extend(body.map(|line| info(format!("    {line}"))));
         last_advice = told.advice;
     }
-    let rest = view.findings.len() - shown.count();
-    lines.extend((rest > 0).then(|| info(format!("The report has {}", count(rest, "more finding")))));
+    lines.extend(rest(view, shown.count()).map(info));
     lines
 }
 
@@ -94,11 +93,10 @@ fn repeating(finding: &Finding) -> Vec<String> {
     }
 }
 
-/// Worst first.
 fn rows(view: &View) -> Vec<String> {
     let (entries, crowds) = without_crowds(view.worst_first());
     let width = entries.iter().map(|entry| fraction(entry).len()).max().unwrap_or_default();
-    let mut lines = Vec::from_iter((!view.findings.is_empty()).then(|| "Properties, worst first:".to_owned()));
+    let mut lines = Vec::from_iter((!view.findings.is_empty()).then(|| "Properties, by their findings:".to_owned()));
     let mut rest = entries.as_slice();
     while let [entry, others @ ..] = rest
         && (lines.len() < SCREEN || others.is_empty())

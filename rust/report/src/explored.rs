@@ -2,10 +2,11 @@
 
 use std::io::Write;
 
-use propcov_model::{Constraints, Exploration, Input, Location, Source, Witness};
+use propcov_model::{Constraints, Exploration, Input, Location, Source, Verdict, Witness};
 use serde_json::{Value, json};
 
 use crate::Error;
+use crate::evidence_words::{comparison, departures, nearest, reason};
 use crate::names::split_file;
 use crate::output::Folder;
 use crate::text::{clipped, count};
@@ -61,15 +62,29 @@ pub(crate) fn bounds(input: &Input) -> String {
 pub(crate) fn shut(exploration: &Exploration, gap: usize) -> String {
     let effort = exploration.efforts.get(gap);
     if let Some(obstacle) = effort.and_then(|it| it.obstacle.as_ref()) {
-        return format!("A dead end: {obstacle}");
+        return format!("A dead end: {}", reason(obstacle));
     }
-    let nearest = effort.and_then(|it| it.nearest.as_ref()).map(|it| format!("; the nearest compared {it}"));
-    format!("No input got past it in {}{}", count(exploration.tries, "try"), nearest.unwrap_or_default())
+    let near = effort.and_then(|it| it.nearest.as_ref()).map(|it| format!("; the nearest compared {}", nearest(it)));
+    format!("No input got past it in {}{}", count(tries_for(exploration, gap), "try"), near.unwrap_or_default())
+}
+
+/// How many tries looked for a way past the gap. A short search looks for some of a property's gaps only.
+pub(crate) fn tries_for(exploration: &Exploration, gap: usize) -> u64 {
+    let effort = exploration.efforts.get(gap);
+    // Release 0.1.0 counted by the property, and always looked for all its gaps.
+    let is_counted = exploration.efforts.iter().any(|it| it.tries > 0);
+    effort.filter(|_| is_counted).map_or(exploration.tries, |it| it.tries)
+}
+
+/// Why a failure past a bound has its verdict.
+pub(crate) fn why(input: &Input) -> String {
+    input.reason.as_ref().map(reason).unwrap_or_default()
 }
 
 /// The clause on what the gap's comparison saw, to follow the one on what never happened.
 pub(crate) fn observed(exploration: &Exploration, gap: usize) -> String {
-    exploration.observed.get(gap).and_then(Option::as_ref).map(|seen| format!(", with {seen}")).unwrap_or_default()
+    let seen = exploration.observed.get(gap).and_then(Option::as_ref);
+    seen.map(|seen| format!(", with {}", comparison(seen))).unwrap_or_default()
 }
 
 pub(crate) fn witnesses(exploration: &Exploration, gap: Option<usize>) -> Vec<&Witness> {
@@ -79,23 +94,22 @@ pub(crate) fn witnesses(exploration: &Exploration, gap: Option<usize>) -> Vec<&W
 /// For the log: what the search did, and what limited it. Empty if there was none.
 pub(crate) fn summary(view: &View) -> Vec<String> {
     let searched = || explored(view).filter(|(_, exploration)| exploration.tries > 0);
-    let gaps: usize = searched().map(|(entry, _)| entry.coverage.gaps.len()).sum();
-    let closed = searched().flat_map(|(entry, it)| (0..entry.coverage.gaps.len()).filter(|gap| it.closes(*gap)));
+    let gaps = searched().flat_map(|(entry, it)| (0..entry.coverage.gaps.len()).map(move |gap| (it, gap)));
+    let gaps = Vec::from_iter(gaps.filter(|(it, gap)| tries_for(it, *gap) > 0));
     let mut lines = Vec::from_iter(searched().next().map(|_| {
         let tries = count(searched().map(|(_, it)| it.tries).sum::<u64>(), "try");
-        let closed = format!(", and got past {} of their {}", closed.count(), count(gaps, "gap"));
+        let closed = gaps.iter().filter(|(it, gap)| it.closes(*gap)).count();
+        let closed = format!(", and got past {closed} of {}", count(gaps.len(), "gap"));
         let properties = count(searched().count(), "property");
-        format!("The search made {tries} of {properties}{}", if gaps > 0 { &closed } else { "" })
+        format!("The search made {tries} of {properties}{}", if gaps.is_empty() { "" } else { &closed })
     }));
+    let line = |entry: &Entry, note: &str| format!("  {}: {}", entry.name, clipped(note, TEXT_WIDTH));
     let mut notes = Vec::new();
-    for (entry, exploration) in explored(view) {
-        let bugs = exploration.ruled_out.iter().map(|it| {
-            format!("A bug in PropCov: the analysis ruled out {}, and {} runs it", place(&it.at), it.input.summary)
-        });
-        let own = bugs.chain(exploration.notes.iter().cloned());
-        notes.extend(own.map(|note| format!("  {}: {}", entry.name, clipped(&note, TEXT_WIDTH))));
+    for (entry, it) in explored(view).flat_map(|(entry, it)| it.ruled_out.iter().map(move |it| (entry, it))) {
+        let (at, input) = (place(&it.at), &it.input.summary);
+        notes.push(line(entry, &format!("A bug in PropCov: the analysis ruled out {at}, and {input} runs it")));
     }
-    notes.sort_by_key(|note| !note.contains("A bug in PropCov"));
+    notes.extend(explored(view).flat_map(|(entry, it)| it.notes.iter().map(move |note| line(entry, note))));
     let rest = notes.len().saturating_sub(MOST_NOTES);
     lines.extend(notes.into_iter().take(MOST_NOTES));
     lines.extend((rest > 0).then(|| format!("  and {} on the properties' pages", count(rest, "more note"))));
@@ -116,7 +130,7 @@ pub(crate) fn write(view: &View, folder: &Folder) -> Result<(), Error> {
 
 fn property(entry: &Entry, exploration: &Exploration) -> Value {
     let gaps = entry.coverage.gaps.iter().enumerate().map(|(index, gap)| {
-        let observed = exploration.observed.get(index);
+        let observed = exploration.observed.get(index).and_then(Option::as_ref).map(comparison);
         let effort = exploration.efforts.get(index).cloned().unwrap_or_default();
         json!({
             "file": gap.at.file,
@@ -125,8 +139,9 @@ fn property(entry: &Entry, exploration: &Exploration) -> Value {
             "closed": exploration.closes(index),
             "verdict": exploration.efforts.get(index).map(|it| it.verdict),
             "arrivals": effort.arrivals,
-            "nearest": effort.nearest,
-            "obstacle": effort.obstacle,
+            "nearest": effort.nearest.as_ref().map(nearest),
+            "obstacle": effort.obstacle.as_ref().map(reason),
+            "decidedBy": effort.decided_by,
         })
     });
     let witnesses = exploration.witnesses.iter().map(|witness| {
@@ -142,6 +157,7 @@ fn property(entry: &Entry, exploration: &Exploration) -> Value {
         "gaps": Value::from_iter(gaps),
         "witnesses": Value::from_iter(witnesses),
         "failures": Value::from_iter(exploration.failures.iter().map(|failure| input(None, failure))),
+        "edges": Value::from_iter(exploration.edges.iter().map(|edge| input(None, edge))),
         "refused": Value::from_iter(exploration.refused.iter().map(|refused| input(None, refused))),
         "blocked": exploration.blocked,
         "ruledOut": Value::from_iter(exploration.ruled_out.iter().map(|it| input(Some(&it.at), &it.input))),
@@ -156,12 +172,16 @@ fn input(at: Option<&Location>, input: &Input) -> Value {
         "cause": input.failure,
         "newLines": input.new_lines,
         "constraints": input.constraints,
-        "outside": input.departures,
+        "outside": departures(input),
         "example": input.example,
         "source": input.source,
         "verdict": input.verdict,
         "lifted": input.lifted,
-        "precondition": input.precondition,
+        "precondition": input.reason.as_ref().filter(|_| input.verdict == Some(Verdict::DeadEnd)).map(reason),
+        "reason": input.reason.as_ref().map(reason),
+        "endless": input.is_endless,
+        "onlyFailing": input.only_failing,
+        "irrelevant": input.irrelevant,
         "thrownAt": input.thrown_at,
         "flaky": input.flaky,
         "replay": input.replay,

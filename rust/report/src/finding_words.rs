@@ -4,14 +4,18 @@ use std::path::Path;
 
 use propcov_model::{Input, Location, Problem, PropertyResult, Report, Verdict};
 
+use crate::evidence_words::{departures, threshold};
 use crate::explored::{self, place};
-use crate::text::{clipped, count};
-use crate::view::findings::{Case, Finding};
+use crate::text::{clipped, count, number};
+use crate::view::few_tries::FewTries;
+use crate::view::findings::{Case, Finding, Kind, Standing};
 use crate::view::{Entry, View};
 
 const TEXT_WIDTH: usize = 300;
 /// Of the bounds that one input lies past.
 const MOST_BOUNDS: usize = 3;
+/// Of those that only failing inputs run.
+const MOST_LINES: usize = 4;
 const MOST_PROBLEMS: usize = 100;
 
 /// Each part is on one line, and holds no control character.
@@ -25,12 +29,12 @@ pub(crate) struct Words {
     pub(crate) advice: String,
 }
 
-/// The best of the findings that ask something of the user. `root` is the build's root folder.
+/// The best of the findings that are shown. `root` is the build's root folder.
 pub fn problems(report: &Report, root: &Path) -> Vec<Problem> {
     let view = View::new(report);
     view.findings
         .iter()
-        .filter(|it| !it.is_folded())
+        .filter(|it| it.is_shown())
         .take(MOST_PROBLEMS)
         .map(|finding| problem(&view, finding, root))
         .collect()
@@ -57,6 +61,7 @@ pub(crate) fn label(verdict: Verdict) -> &'static str {
         Verdict::Counterexample => "counterexample",
         Verdict::FailsOutside => "fails-outside",
         Verdict::Confirmed => "confirmed",
+        Verdict::Edge => "edge",
         Verdict::Open => "open",
         Verdict::Resisted => "resisted",
         Verdict::DeadEnd => "dead-end",
@@ -66,31 +71,61 @@ pub(crate) fn label(verdict: Verdict) -> &'static str {
 pub(crate) fn meaning(verdict: Verdict) -> &'static str {
     match verdict {
         Verdict::Counterexample => "An input that the property's own generators can make fails it.",
-        Verdict::FailsOutside => "An input beyond the generators' bounds fails it, and no precondition rules it out.",
-        Verdict::Confirmed => "The search found an input that gets past this line, and the property passes on it.",
+        Verdict::FailsOutside => {
+            "An input beyond the generators' bounds fails it, and the runs point to the main code."
+        }
+        Verdict::Confirmed => {
+            "A run has shown it: an input gets past this line and passes, or the property had next to no inputs."
+        }
+        Verdict::Edge => "The property stops holding past a bound, which may well be the rule that it states.",
         Verdict::Open => "No generated input got past this line. No search has yet shown whether one can.",
         Verdict::Resisted => "A search of thousands of tries found no input that gets past this line.",
-        Verdict::DeadEnd => "The inputs that get past this line break an assumption or a precondition.",
+        Verdict::DeadEnd => {
+            "The inputs that get past this line are discarded, or fail through no fault of the main code."
+        }
     }
 }
 
-/// `1 fails-outside, 2 confirmed, 1 dead-end`
-pub(crate) fn tally(findings: &[Finding]) -> String {
-    let mut verdicts: Vec<Verdict> = findings.iter().map(|it| it.verdict).collect();
+/// `1 fails-outside, 2 confirmed`
+pub(crate) fn tally<'a>(findings: impl IntoIterator<Item = &'a Finding<'a>>) -> String {
+    let mut verdicts = Vec::from_iter(findings.into_iter().map(|it| (it.verdict, it.leads())));
     verdicts.sort();
-    let alike = verdicts.chunk_by(|a, b| a == b);
-    alike.map(|run| format!("{} {}", crate::text::number(run.len()), label(run[0]))).collect::<Vec<_>>().join(", ")
+    let counted = |run: &[(Verdict, bool)]| match run[0] {
+        (Verdict::Confirmed, false) => format!("{} confirmed with no lines of its own", number(run.len())),
+        (verdict, _) => format!("{} {}", number(run.len()), label(verdict)),
+    };
+    verdicts.chunk_by(|a, b| a == b).map(counted).collect::<Vec<_>>().join(", ")
+}
+
+/// What leads, as a clause: the tally, or that nothing does.
+pub(crate) fn proved(view: &View) -> String {
+    match tally(view.findings.iter().filter(|it| it.leads())) {
+        _ if view.findings.is_empty() => "none".to_owned(),
+        tally if tally.is_empty() => "none is proved".to_owned(),
+        tally => tally,
+    }
+}
+
+/// A sentence that counts the findings after the first `shown`, and says where they are.
+pub(crate) fn rest(view: &View, shown: usize) -> Option<String> {
+    let (leading, others): (Vec<_>, Vec<_>) = view.findings.iter().skip(shown).partition(|it| it.leads());
+    let leading = (!leading.is_empty()).then(|| count(leading.len(), "more proved finding"));
+    let others = (!others.is_empty()).then(|| format!("{} ({})", count(others.len(), "lesser finding"), tally(others)));
+    let parts = Vec::from_iter(leading.into_iter().chain(others)).join(" and ");
+    (!parts.is_empty()).then(|| format!("The overview and report.json have {parts}."))
 }
 
 pub(crate) fn words(view: &View, finding: &Finding) -> Words {
     let (case, entry) = (&finding.cases[0], &view.entries[finding.cases[0].entry]);
-    let (headline, mut evidence) = match finding.is_failure() {
-        true => failure(finding, case, entry),
-        false => gap(finding, case, entry),
+    let (headline, mut evidence) = match (finding.kind, FewTries::of(entry.result)) {
+        (Kind::Gap, _) => gap(finding, case, entry),
+        (Kind::Tries, Some(few)) => tries(finding, &few, entry),
+        _ => failure(finding, case, entry),
     };
     let bounds = case.input.iter().flat_map(|input| &input.lifted).take(MOST_BOUNDS);
     let mut in_test: Vec<Location> = bounds.map(|bound| bound.at.clone()).collect();
     in_test.dedup();
+    in_test.extend(case.decided_by.map(|it| it.at.clone()));
     if in_test.is_empty() {
         in_test.extend(view.declaration(entry));
     }
@@ -113,16 +148,68 @@ fn failure(finding: &Finding, case: &Case, entry: &Entry) -> (String, Vec<String
     let input = case.input.map(|it| it.summary.clone()).or(arguments).map(|it| format!(" for {it}"));
     let cause = case.input.map_or(entry.cause(), |it| it.failure.as_deref());
     let mut evidence = Vec::from_iter(cause.map(|it| it.split_whitespace().collect::<Vec<_>>().join(" ")));
-    if let Some((_, gap)) = case.gaps.first() {
-        let thrown = case.input.and_then(|it| it.thrown_at.as_ref()).filter(|at| **at != gap.at);
-        let thrown = thrown.map(|at| format!(", and fails at {}", place(at))).unwrap_or_default();
-        evidence.push(format!("The input gets past this line, where {}{thrown}.", gap.outcome));
-    }
-    evidence.extend(case.input.and_then(explored::flakiness));
+    evidence.extend(case.input.map(circumstances).unwrap_or_default());
     if finding.cases.len() > 1 {
         evidence.push(format!("It is the cause of failure in {}.", count(finding.cases.len(), "property")));
     }
-    (format!("{} fails{}", entry.name, input.unwrap_or_default()), evidence)
+    let verb = if case.input.is_some_and(|it| it.is_endless) { "never returns" } else { "fails" };
+    let fails = format!("{verb}{}", input.unwrap_or_default());
+    let headline = match finding.verdict {
+        Verdict::Edge => {
+            format!("{} {}. Is that the rule?", entry.name, case.input.and_then(threshold).unwrap_or(fails))
+        }
+        _ => format!("{} {fails}", entry.name),
+    };
+    (headline, evidence)
+}
+
+/// Sentences on where a failing input parts from those that pass.
+fn circumstances(input: &Input) -> Vec<String> {
+    let mut sentences = Vec::new();
+    if let Some(branch) = &input.branch {
+        let thrown = input.thrown_at.as_ref().filter(|at| **at != branch.at);
+        let thrown = thrown.map(|at| format!(" It fails at {}.", place(at))).unwrap_or_default();
+        sentences.push(format!("Only failing inputs get past this line, where {}.{thrown}", branch.outcome));
+    }
+    if !input.only_failing.is_empty() {
+        let mut places = Vec::from_iter(input.only_failing.iter().take(MOST_LINES).map(place));
+        places.extend((input.only_failing.len() > MOST_LINES).then(|| "more".to_owned()));
+        sentences.push(format!("Only failing inputs run {}.", listed(&places)));
+    }
+    if !input.irrelevant.is_empty() {
+        let (values, verb) = if input.irrelevant.len() == 1 { ("value", "does") } else { ("values", "do") };
+        sentences.push(format!("The {values} of {} {verb} not matter.", listed(&input.irrelevant)));
+    }
+    if input.reason.is_some() {
+        let start = if input.verdict == Some(Verdict::Edge) { "It may be meant" } else { "It looks like a bug" };
+        sentences.push(format!("{start}: {}.", explored::why(input)));
+    }
+    sentences.extend(explored::flakiness(input));
+    sentences
+}
+
+/// `a, b and c`
+fn listed(names: &[String]) -> String {
+    match names {
+        [others @ .., last] if !others.is_empty() => format!("{} and {last}", others.join(", ")),
+        _ => names.concat(),
+    }
+}
+
+fn tries(finding: &Finding, few: &FewTries, entry: &Entry) -> (String, Vec<String>) {
+    let (who, _) = subject(finding, entry, "");
+    let (headline, why) = match few {
+        FewTries::Supplier(at) => (
+            format!("{who} ran on one input"),
+            format!("jqwik takes Arbitraries.create at {} for a single value, and stops after it.", place(at)),
+        ),
+        FewTries::Planned => (format!("{who} ran on one input"), "It is set to make one try.".to_owned()),
+        FewTries::Discarded { judged, all } => (
+            format!("{who} judged {} of {}", number(judged), count(all, "input")),
+            "Its assumptions discarded the others.".to_owned(),
+        ),
+    };
+    (headline, vec![why])
 }
 
 fn gap(finding: &Finding, case: &Case, entry: &Entry) -> (String, Vec<String>) {
@@ -137,48 +224,72 @@ fn gap(finding: &Finding, case: &Case, entry: &Entry) -> (String, Vec<String>) {
     let (who, es) = subject(finding, entry, "es");
     let mut evidence = vec![format!("{who} miss{es} {} behind it. {others}.", count(finding.missed, "line"))];
     let whose = if finding.cases.len() > 1 { &entry.name } else { "the property" };
-    evidence.extend(match (case.input, exploration.filter(|it| it.tries > 0)) {
+    evidence.extend(match (case.input, exploration.filter(|_| case.tries > 0)) {
         (Some(input), _) => Some(format!("With {} it runs on, and {whose} passes.", input.summary)),
         (None, Some(exploration)) => Some(format!("{}.", explored::shut(exploration, index))),
         (None, None) => None,
     });
+    evidence.extend(case.decided_by.map(|it| match it.is_stub {
+        true => format!("It depends on what the stub at {} answers.", place(&it.at)),
+        false => format!("The fixed value at {} decides it.", place(&it.at)),
+    }));
+    if finding.standing == Standing::Unsearchable {
+        evidence.push("It is not proved: no search has looked for an input that gets past it.".to_owned());
+    }
     let observed = exploration.map(|it| explored::observed(it, index)).unwrap_or_default();
     (format!("{}{observed}", gap.outcome), evidence)
 }
 
 fn departure(input: &Input) -> Option<String> {
-    let texts: Vec<&str> = input.departures.iter().take(MOST_BOUNDS).map(|it| it.text.as_str()).collect();
+    let texts = Vec::from_iter(departures(input).into_iter().take(MOST_BOUNDS).map(|it| it.text));
     (!texts.is_empty()).then(|| format!("The generator does not make it: {}.", texts.join("; ")))
 }
 
 pub(crate) fn advice(finding: &Finding, case: &Case, result: &PropertyResult) -> String {
     let has_example = case.input.is_some_and(|it| it.example.is_some());
     let test = if finding.change.is_some() { " failing.patch adds the input as a test." } else { "" };
-    match (finding.verdict, finding.change) {
-        (Verdict::Counterexample, _) => format!("Mend the bug.{test}"),
-        (Verdict::FailsOutside, _) => {
+    match (finding.verdict, finding.change, case.decided_by) {
+        _ if finding.kind == Kind::Tries => match FewTries::of(result) {
+            Some(FewTries::Supplier(_)) => {
+                "Draw the value from other arbitraries, or set generation = RANDOMIZED on the property.".to_owned()
+            }
+            Some(FewTries::Discarded { .. }) => "Generate inputs that meet the assumptions.".to_owned(),
+            _ => "Give it more tries.".to_owned(),
+        },
+        (Verdict::Counterexample, ..) => format!("Mend the bug.{test}"),
+        (Verdict::FailsOutside, ..) => {
             format!("Mend the bug. If the input is not allowed, put // propcov:precondition on the bound's line.{test}")
         }
-        (Verdict::Confirmed, Some(change)) => format!("Apply fix.patch, which {}.", change.summary),
-        (Verdict::Confirmed, None) => {
+        (Verdict::Edge, ..) => {
+            "If it is, put // propcov:precondition on the bound's line. If not, mend the bug.".to_owned()
+        }
+        (Verdict::Confirmed, Some(change), _) => format!("Apply fix.patch, which {}.", change.summary),
+        (Verdict::Confirmed, None, _) => {
             let is_own = case.input.is_some_and(|it| it.lifted.is_empty());
             let step = if is_own { "The generators make this input too rarely: favour it" } else { "Widen the bound" };
             format!("{step}{}.", if has_example { ", or add the example to the test" } else { "" })
         }
-        (Verdict::Open, _) => match &result.exploration {
-            None if !result.property.is_steerable() => {
-                "If an input can get past it, let the generators make one.".to_owned()
-            }
-            None => "Run the goal explore to learn whether an input gets past it.".to_owned(),
-            Some(it) if it.tries > 0 => "Search for longer with propcov.budget, or read the code.".to_owned(),
-            Some(_) => "It could not be searched. Read the code to see what input gets past it.".to_owned(),
-        },
-        (Verdict::Resisted, _) if !finding.is_folded() => {
-            "Read the code. If no input can get there, put // propcov:ignore and the reason on this line.".to_owned()
+        (Verdict::DeadEnd, ..) => "Nothing to do.".to_owned(),
+        _ if finding.uncovered_lines() == 0 => "Nothing to do: other properties cover these lines.".to_owned(),
+        (_, _, Some(decider)) if decider.is_stub => {
+            "Let the stub give other answers too, or add a property with another stub.".to_owned()
         }
-        (Verdict::Resisted, _) if finding.uncovered_lines() > 0 => {
+        (_, _, Some(_)) => "Generate that value, or add a property with another one.".to_owned(),
+        _ if finding.weight == 0 => {
             "Nothing to do here: another finding is nearer to the lines that no property covers.".to_owned()
         }
-        (Verdict::Resisted | Verdict::DeadEnd, _) => "Nothing to do.".to_owned(),
+        (Verdict::Resisted, ..) => {
+            "Read the code. If no input can get there, put // propcov:ignore and the reason on this line.".to_owned()
+        }
+        (Verdict::Open, ..) if !result.property.is_steerable() => {
+            "If an input can get past it, let the generators make one.".to_owned()
+        }
+        (Verdict::Open, ..) if case.tries > 0 => {
+            "Search for longer with the goal explore, or read the code.".to_owned()
+        }
+        (Verdict::Open, ..) if result.exploration.as_ref().is_some_and(|it| it.tries == 0 && !it.notes.is_empty()) => {
+            "It could not be searched. Read the code to see what input gets past it.".to_owned()
+        }
+        (Verdict::Open, ..) => "Run the goal explore to learn whether an input gets past it.".to_owned(),
     }
 }

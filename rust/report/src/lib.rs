@@ -3,6 +3,7 @@
 
 mod check_words;
 mod console;
+mod evidence_words;
 mod explored;
 mod finding_words;
 mod formats;
@@ -24,6 +25,7 @@ use rayon::prelude::*;
 
 pub use check_words::{help as check_help, involved};
 pub use console::{Console, LogLine, caveat, summary};
+pub use evidence_words::{comparison, reason};
 pub use finding_words::problems;
 pub use names::java_method;
 use output::Folder;

@@ -57,13 +57,9 @@ pub(crate) fn source_lines(text: &str) -> Vec<&str> {
     text.split_terminator('\n').flat_map(|line| line.strip_suffix('\r').unwrap_or(line).split('\r')).collect()
 }
 
-/// `1,841`
+/// `1,841`. A text that is no whole number stays as it is.
 pub(crate) fn number(value: impl ToString) -> String {
-    let mut digits = value.to_string();
-    for at in (1..digits.len().saturating_sub(2)).rev().step_by(3) {
-        digits.insert(at, ',');
-    }
-    digits
+    propcov_syntax::literal::grouped(value)
 }
 
 /// `1 line`, `1,841 lines`, `2 properties`

@@ -36,34 +36,55 @@ fn log(properties: Vec<Value>, is_maven: bool) -> Vec<String> {
 /// The headline and the rows, without the findings between them.
 fn lines(properties: Vec<Value>) -> Vec<String> {
     let mut lines = log(properties, false);
-    if let Some(end) = lines.iter().position(|line| line == "Properties, worst first:") {
-        lines.drain(1..=end);
-    }
+    let end = lines.iter().position(|line| line == "Properties, by their findings:");
+    lines.drain(1..=end.unwrap_or(usize::from(lines[1] == "Findings: none")));
     lines
 }
 
 #[test]
 fn findings_lead_in_the_form_of_the_build_s_compiler() {
-    let narrow = || vec![property("narrow", "passed", 1, 1), property("alike", "passed", 1, 1)];
+    let mut narrow = property("narrow", "passed", 1, 1);
+    let witness = json!({ "at": { "file": "", "line": 1 }, "gap": 0, "isBehind": false, "outcome": "", "input": { "summary": "n = 7" } });
+    narrow["exploration"] = json!({ "witnesses": [witness] });
+    let both = || vec![narrow.clone(), property("alike", "passed", 1, 1)];
     assert_eq!(
-        log(narrow(), true)[1..6],
+        log(both(), true)[1..6],
         [
-            "Findings: 1 open",
-            "/project/src/a/Hex.java:[1,2] open: the condition was always false",
+            "Findings: 1 confirmed",
+            "/project/src/a/Hex.java:[1,2] confirmed: the condition was always false",
             "    Hex.java:1: if (n < 0) {",
-            "    HexTest#alike and 1 other property miss 1 line behind it. No property covers it.",
-            "    Run the goal explore to learn whether an input gets past it.",
+            "    HexTest#narrow and 1 other property miss 1 line behind it. No property covers it.",
+            "    With n = 7 it runs on, and HexTest#narrow passes.",
         ]
     );
-    assert_eq!(log(narrow(), false)[2], "/project/src/a/Hex.java:1: open: the condition was always false");
-
-    let mut unsearchable = property("narrow", "passed", 1, 1);
-    unsearchable["property"]["framework"] = json!("kotest");
-    assert_eq!(log(vec![unsearchable], true)[5], "    If an input can get past it, let the generators make one.");
+    assert_eq!(log(both(), false)[2], "/project/src/a/Hex.java:1: confirmed: the condition was always false");
 }
 
 #[test]
-fn rows_come_worst_first() {
+fn what_is_not_proved_is_only_counted_unless_no_search_could_prove_it() {
+    let mut narrow = property("narrow", "passed", 1, 1);
+    narrow["exploration"] = json!({ "tries": 9 });
+    assert_eq!(
+        log(vec![narrow], true)[1..3],
+        ["Findings: none is proved", "The overview and report.json have 1 lesser finding (1 open)."]
+    );
+    assert_eq!(log(vec![property("whole", "passed", 1, 0)], true)[1], "Findings: none");
+
+    let mut unsearchable = property("narrow", "passed", 1, 1);
+    unsearchable["property"]["framework"] = json!("kotest");
+    let lines = log(vec![unsearchable], true);
+    assert_eq!(lines[2], "/project/src/a/Hex.java:[1,2] open: the condition was always false");
+    assert!(lines[5].starts_with("    It is not proved: "), "{lines:?}");
+}
+
+#[test]
+fn a_low_share_alone_does_not_put_a_property_on_top() {
+    let all = vec![property("refuses", "passed", 1, 1), property("accepts", "passed", 2, 0)];
+    assert_eq!(lines(all)[1..], [" 100%  2/2  HexTest#accepts", "  50%  1/2  HexTest#refuses"]);
+}
+
+#[test]
+fn rows_come_by_their_findings() {
     let mut failing = property("fails", "failed", 2, 0);
     failing["execution"] = json!({
         "status": "failed", "seed": "42", "cause": "expected 1\n  but was 2", "counterexample": ["\u{1b}[2J\n", "7"],
@@ -71,7 +92,7 @@ fn rows_come_worst_first() {
     let mut idle = property("idle", "not-run", 0, 0);
     idle["property"]["obstacle"] = json!("the class lacks @RunWith");
     let others =
-        [property("whole", "passed", 2, 0), property("empty", "passed", 0, 0), property("narrow", "passed", 1, 2)];
+        [property("whole", "passed", 2, 0), property("empty", "passed", 0, 0), property("narrow", "passed", 2, 1)];
     assert_eq!(
         lines([&others[..], &[failing, idle]].concat()),
         [
@@ -79,7 +100,7 @@ fn rows_come_worst_first() {
             " 100%  2/2  HexTest#fails  FAILED",
             "       cause: expected 1 but was 2",
             r"       counterexample: (\u001b[2J\n, 7) with seed 42",
-            "  33%  1/3  HexTest#narrow",
+            "  66%  2/3  HexTest#narrow",
             "    -       HexTest#empty  no project code reached",
             "    -       HexTest#idle  not run",
             "       cause: the class lacks @RunWith",
@@ -90,9 +111,9 @@ fn rows_come_worst_first() {
 
 #[test]
 fn many_properties_fit_a_screen() {
-    let lines = lines((0..100).map(|index| property(&format!("p{index}"), "passed", 1, index % 2)).collect());
+    let lines = lines((0..100).map(|index| property(&format!("p{index:02}"), "passed", 1, index % 2)).collect());
     assert_eq!(lines.len(), 21);
-    assert_eq!(lines[20].trim(), "and 81 more in the report (50 at 100%)");
+    assert_eq!(lines[20].trim(), "and 81 more in the report (40 at 100%)");
 }
 
 #[test]

@@ -150,7 +150,13 @@ impl Brief<'_> {
 
         if let Some((search, at)) = self.search(gap) {
             facts.extend(
-                search.observed.get(at).into_iter().flatten().map(|seen| format!("Values seen there: {seen}.")),
+                search
+                    .observed
+                    .get(at)
+                    .into_iter()
+                    .flatten()
+                    .map(propcov_report::comparison)
+                    .map(|seen| format!("Values seen there: {seen}.")),
             );
             for witness in search.witnesses.iter().filter(|witness| witness.gap == Some(at)).take(3) {
                 let (place, input) = (&witness.at, &witness.input);

@@ -75,10 +75,11 @@ pub fn choose<'a>(
 }
 
 /// What is in the way, if the property's search has found that no input that it accepts gets past this gap.
-pub(crate) fn dead_end<'a>(searched: &'a PropertyResult, gap: &Gap) -> Option<&'a str> {
+pub(crate) fn dead_end(searched: &PropertyResult, gap: &Gap) -> Option<String> {
     let at = searched.coverage.gaps.iter().position(|it| it.at == gap.at && it.kind == gap.kind)?;
     let effort = searched.exploration.as_ref()?.efforts.get(at).filter(|it| it.verdict == Verdict::DeadEnd)?;
-    Some(effort.obstacle.as_deref().unwrap_or("no input that the property accepts gets there"))
+    let obstacle = effort.obstacle.as_ref().map(propcov_report::reason);
+    Some(obstacle.unwrap_or_else(|| "no input that the property accepts gets there".to_owned()))
 }
 
 fn class_of(method: &str) -> &str {

@@ -23,6 +23,16 @@ pub fn parse(text: &str) -> Parsed<Literal> {
     uncast(text)
 }
 
+/// A whole number for a sentence: `5,120`. Any other text stays as it is.
+pub fn grouped(number: impl ToString) -> String {
+    let mut digits = number.to_string();
+    let start = usize::from(digits.starts_with('-'));
+    if digits[start..].bytes().all(|byte| byte.is_ascii_digit()) {
+        (start + 1..digits.len().saturating_sub(2)).rev().step_by(3).for_each(|at| digits.insert(at, ','));
+    }
+    digits
+}
+
 /// A literal in ASCII, between quotes of either kind.
 pub fn quoted(units: impl IntoIterator<Item = u16>, quote: char) -> String {
     let escape = |unit: u16| match u8::try_from(unit).map(char::from) {

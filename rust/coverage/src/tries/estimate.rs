@@ -63,6 +63,9 @@ pub(super) fn saturation(tallies: &[Tally], observed: &Observed, lines: Counter,
     let saturated = format!("saturated after {after} {}", if after == 1 { "try" } else { "tries" });
     let (verdict, advice) = match () {
         () if lines.covered == 0 => (Outlook::Unknown, "no line was covered".to_owned()),
+        () if observed.exhaustive && tries == 1 => {
+            (Outlook::Unknown, "it ran on one input, which the framework took for the only one".to_owned())
+        }
         () if lines.missed == 0 => (Outlook::Saturated, format!("{saturated}; every reachable line is covered")),
         () if observed.exhaustive => {
             (Outlook::Saturated, format!("{saturated}; every value of its generators ran, so more tries find nothing"))

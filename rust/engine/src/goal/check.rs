@@ -8,9 +8,12 @@ use crate::error::Result;
 use crate::verdict::Outcome;
 
 pub(super) fn execute(run: &Run, due: Due) -> Result<Outcome> {
-    let results = run.results(due, |measurement, options| match options.max_pseudo_tested {
-        Some(_) => mutate::measure(measurement),
-        None => report::measure(measurement),
+    let results = run.results(due, |measurement, options| {
+        let measurement = measurement.confirming(Some(options.confirm.unwrap_or_default()));
+        match options.max_pseudo_tested {
+            Some(_) => mutate::measure(measurement),
+            None => report::measure(measurement),
+        }
     })?;
     conclude(run, &results, judge::by_gates)
 }

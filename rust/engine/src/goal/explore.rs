@@ -15,11 +15,8 @@ use crate::verdict::Outcome;
 pub(super) fn execute(run: &Run, due: Due) -> Result<Outcome> {
     let replay = saved_input(run)?;
     let results = run.results(due, |measurement, options| {
-        let Options { budget, total_budget, debug_port, patches, .. } = *options;
-        measure(
-            measurement,
-            &Settings { budget, total_budget, hunts: true, patches, replay: replay.clone(), debug_port },
-        )
+        let Options { budget, total, debug_port, patches, .. } = *options;
+        measure(measurement, &Settings { budget, total, hunts: true, patches, replay: replay.clone(), debug_port })
     })?;
     conclude(run, &results, judge::by_status)
 }

@@ -9,7 +9,9 @@ use crate::results::Stored;
 use crate::verdict::Outcome;
 
 pub(super) fn execute(run: &Run, due: Due) -> Result<Outcome> {
-    let results = run.results(due, |measurement, _| measure(measurement))?;
+    let results = run.results(due, |measurement, options| {
+        measure(measurement.confirming(options.confirm.or(Some(std::time::Duration::ZERO))))
+    })?;
     conclude(run, &results, judge::by_status)
 }
 

@@ -1,22 +1,136 @@
 //! Searches a measured module's properties. Their coverage stays as it is.
 
-use std::time::Instant;
+use std::collections::BTreeSet;
+use std::time::{Duration, Instant};
 
 use propcov_coverage::jacoco::ExecData;
-use propcov_explore::{Explorer, Fixes, Measured, Settings, Subject};
-use propcov_model::{Exploration, Phase, PropertyResult, Report};
-use propcov_run::Strategy;
+use propcov_explore::{Explorer, Fixes, Measured, Settings, Sought, Subject};
+use propcov_model::{Exploration, Location, Phase, PropertyResult, Report};
+use propcov_run::{Isolation, Level, Strategy};
 use rayon::prelude::*;
 
 use super::context::Scored;
 use super::testing::strategy;
 use crate::error::{Error, Result};
 use crate::names::short_name;
+use crate::results::carry_search;
 
+/// What a short search takes at most by default, unless half the tests' time is more.
+const CONFIRMING: Duration = Duration::from_secs(3);
+/// A short search takes one property for each so much of its time, or fewer if each needs a JVM of its own.
+const FOR_A_PROPERTY: Duration = Duration::from_millis(350);
+const FOR_A_JVM: Duration = Duration::from_secs(2);
+
+/// The short search, for the gaps whose lines no property covers. It goes on from what the report has of earlier ones.
+pub(super) fn confirm(scored: &Scored, limit: Option<Duration>, report: &mut Report) -> Result<()> {
+    let (start, context) = (Instant::now(), scored.context);
+    let tests = Duration::from_millis(context.watch.millis().get(&Phase::Tests).copied().unwrap_or_default());
+    let settings = Settings { budget: limit.unwrap_or(CONFIRMING.max(tests / 2)), ..Settings::default() };
+    let shares_jvm = scored.setups.iter().all(|it| strategy(context, it).isolation == Isolation::Module);
+    let most = settings.budget.div_duration_f64(if shares_jvm { FOR_A_PROPERTY } else { FOR_A_JVM }) as usize;
+    let results = &report.properties;
+    let obstacle =
+        |index: usize| scored.setups[scored.ran_in[index]].jvm.guard.obstacles(&results[index].execution).next();
+    let chosen = propcov_explore::shortlist(results, most.max(1), |index| obstacle(index).is_none());
+    let barred = propcov_explore::shortlist(results, usize::MAX, |index| obstacle(index).is_some());
+    let notes = Vec::from_iter(barred.into_iter().filter_map(|(index, _)| {
+        let effect = obstacle(index).filter(|_| results[index].exploration.is_none())?;
+        Some((index, format!("not searched ({} allows it): its own tries {effect}", effect.option())))
+    }));
+    for (index, note) in notes {
+        report.properties[index].exploration.get_or_insert_default().notes.push(note);
+    }
+    if chosen.is_empty() {
+        return Ok(());
+    }
+    let (seconds, module) = (settings.budget.as_secs(), &context.module.name);
+    context
+        .host
+        .log(Level::Info, &format!("Searching for up to {seconds} s for inputs that close the gaps of {module}"));
+    let covered = propcov_explore::covered(&report.properties);
+    let found = context.watch.time(Phase::Search, || {
+        let chosen = chosen.into_iter().map(|(index, sought)| (index, Some(sought))).collect();
+        let (searched, subjects) = subjects(scored, &report.properties, chosen)?;
+        let found = match explorer(scored, &settings, &covered, start, 1).confirm(&subjects) {
+            Err(error @ propcov_run::Error::Unguarded(_)) => {
+                context.host.log(Level::Warn, &format!("No gap is searched, because {error}"));
+                Vec::new()
+            }
+            found => found.map_err(Error::broken)?,
+        };
+        Ok::<_, Error>(searched.into_iter().zip(found))
+    })?;
+    for (index, mut found) in found {
+        let result = &mut report.properties[index];
+        let earlier = result.clone();
+        if let Some(old) = &earlier.exploration {
+            (found.tries, found.millis) = (found.tries + old.tries, found.millis + old.millis);
+            found.changes.clone_from(&old.changes);
+        }
+        result.exploration = Some(found);
+        carry_search(&earlier, result);
+    }
+    add_sources(scored, report)
+}
+
+/// Whether it has gaps for a short search, and no search has been at it.
+pub(super) fn awaits_search(report: &Report) -> bool {
+    report.properties.iter().all(|it| it.exploration.is_none())
+        && !propcov_explore::shortlist(&report.properties, 1, |_| true).is_empty()
+}
+
+/// The positions of those that can be searched, and the subjects in the same order.
+fn subjects<'a, 'p>(
+    scored: &Scored<'_, 'p>,
+    results: &'a [PropertyResult],
+    chosen: Vec<(usize, Option<Sought>)>,
+) -> Result<(Vec<usize>, Vec<Subject<'a, 'p>>)> {
+    let &Scored { context, scorer, maps, runs, ran_in, predictions, .. } = scored;
+    let subject = |(index, only): (usize, _)| {
+        let (result, body, prediction) = (&results[index], runs[index].body.as_ref()?, predictions[index].as_ref()?);
+        let leads = ExecData::read(body).map_err(Error::broken);
+        let leads = leads.and_then(|body| scorer.leads(result, prediction, &body, maps).map_err(Error::broken));
+        let name = short_name(&result.property);
+        Some(leads.map(|leads| (index, Subject { result, name, leads, setup: ran_in[index], only })))
+    };
+    let subjects = context.pool.install(|| chosen.into_par_iter().filter_map(subject).collect::<Result<Vec<_>>>());
+    Ok(subjects?.into_iter().unzip())
+}
+
+fn explorer<'a, 'p>(
+    scored: &Scored<'a, 'p>,
+    settings: &'a Settings,
+    covered: &'a BTreeSet<Location>,
+    start: Instant,
+    forks: usize,
+) -> Explorer<'a, 'p> {
+    let &Scored { context, setups, program, scorer, maps, .. } = scored;
+    Explorer {
+        host: context.host,
+        program,
+        scorer,
+        maps,
+        settings,
+        setups: setups.iter().map(|it| (&it.jvm, Strategy { forks, ..strategy(context, it) })).collect(),
+        start,
+        covered,
+        root: context.root,
+        work: context.module.work_folder.join("explore"),
+        kept: context.module.result_folder.with_file_name("explore"),
+    }
+}
+
+fn add_sources(scored: &Scored, report: &mut Report) -> Result<()> {
+    for file in report.properties.iter().flat_map(|it| &it.exploration).flat_map(Exploration::files_named) {
+        report.code.files.insert(file.clone(), scored.scorer.source_of(file).map_err(Error::broken)?);
+    }
+    Ok(())
+}
+
+/// The long search, for all gaps and for failures.
 pub(crate) fn explore(scored: &Scored, settings: &Settings, report: &mut Report) -> Result<()> {
     let results = &mut report.properties;
-    let &Scored { context, setups, program, scorer, maps, runs, ran_in, predictions, .. } = scored;
-    let (start, module) = (Instant::now(), context.module);
+    let (start, context, module) = (Instant::now(), scored.context, scored.context.module);
     let is_wanted = |result: &PropertyResult| match &settings.replay {
         Some(input) => input.module == module.name && input.property == result.property.id(),
         None => settings.hunts || !result.coverage.gaps.is_empty(),
@@ -29,35 +143,12 @@ pub(crate) fn explore(scored: &Scored, settings: &Settings, report: &mut Report)
             input.property
         )));
     }
-    let subject = |(index, result): (usize, _)| {
-        let body =
-            runs[index].body.as_ref().filter(|_| is_wanted(result) && propcov_explore::refusal(result).is_none())?;
-        let prediction = predictions[index].as_ref()?;
-        let leads = ExecData::read(body).map_err(Error::broken);
-        let leads = leads.and_then(|body| scorer.leads(result, prediction, &body, maps).map_err(Error::broken));
-        Some(
-            leads.map(|leads| {
-                (index, Subject { result, name: short_name(&result.property), leads, setup: ran_in[index] })
-            }),
-        )
-    };
-    let subjects =
-        context.pool.install(|| results.par_iter().enumerate().filter_map(subject).collect::<Result<Vec<_>>>());
-    let (searched, subjects): (Vec<usize>, Vec<Subject>) = subjects?.into_iter().unzip();
-
-    let explorer = Explorer {
-        host: context.host,
-        program,
-        scorer,
-        maps,
-        settings,
-        setups: setups.iter().map(|it| (&it.jvm, Strategy { forks: context.forks, ..strategy(context, it) })).collect(),
-        root: context.root,
-        work: module.work_folder.join("explore"),
-        kept: module.result_folder.with_file_name("explore"),
-    };
-    let explorations =
-        context.watch.time(Phase::Search, || explorer.explore(&subjects, start)).map_err(Error::broken)?;
+    let is_due = |index: &usize| is_wanted(&results[*index]) && propcov_explore::refusal(&results[*index]).is_none();
+    let (searched, subjects) =
+        subjects(scored, results, (0..results.len()).filter(is_due).map(|it| (it, None)).collect())?;
+    let covered = propcov_explore::covered(results);
+    let explorer = explorer(scored, settings, &covered, start, context.forks);
+    let explorations = context.watch.time(Phase::Search, || explorer.explore(&subjects)).map_err(Error::broken)?;
     // A replay leaves the other properties' searches to be kept.
     for result in results.iter_mut().filter(|it| settings.replay.is_none() || is_wanted(it)) {
         let is_missed = is_wanted(result) && (settings.replay.is_some() || !result.coverage.gaps.is_empty());
@@ -70,10 +161,7 @@ pub(crate) fn explore(scored: &Scored, settings: &Settings, report: &mut Report)
     if settings.patches && settings.replay.is_none() {
         patch(scored, &explorer, report)?;
     }
-    for file in report.properties.iter().flat_map(|it| &it.exploration).flat_map(Exploration::files_named) {
-        report.code.files.insert(file.clone(), scorer.source_of(file).map_err(Error::broken)?);
-    }
-    Ok(())
+    add_sources(scored, report)
 }
 
 fn patch(scored: &Scored, explorer: &Explorer, report: &mut Report) -> Result<()> {

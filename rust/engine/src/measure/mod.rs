@@ -14,6 +14,7 @@ mod testing;
 mod times;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::time::Duration;
 
 use propcov_classfile::{Entry, Origin, Program};
 use propcov_model::{Phase, Property, PropertyResult, Report};
@@ -37,6 +38,8 @@ pub(crate) struct Measurement<'a> {
     stored: Stored,
     /// The last run's result, once it has been read.
     earlier: Option<Stored>,
+    /// Whether a short search ends the run, and its limit if that is not the default.
+    confirms: Option<Option<Duration>>,
 }
 
 impl<'a> Measurement<'a> {
@@ -48,7 +51,12 @@ impl<'a> Measurement<'a> {
         let earlier = (context.incremental || Stored::has_additions(&context.module.result_folder))
             .then(|| load(&context))
             .flatten();
-        Measurement { context, setups, unused, contents, stored, earlier }
+        Measurement { context, setups, unused, contents, stored, earlier, confirms: None }
+    }
+
+    /// Lets a short search follow the scoring, unless its limit is zero.
+    pub(crate) fn confirming(self, limit: Option<Duration>) -> Self {
+        Measurement { confirms: (limit != Some(Duration::ZERO)).then_some(limit), ..self }
     }
 
     /// The stored result, if nothing that it depends on has changed and each of its properties `will_do`.
@@ -58,6 +66,7 @@ impl<'a> Measurement<'a> {
         let mut earlier = self.earlier.take_if(|earlier| {
             incremental::is_up_to_date(context, earlier, &self.stored.fingerprint)
                 && earlier.report.properties.iter().all(will_do)
+                && (self.confirms.is_none() || !explore::awaits_search(&earlier.report))
         })?;
         if !earlier.report.properties.is_empty() {
             context.host.log(Level::Info, &format!("The result of {} is up to date", context.module.name));
@@ -97,7 +106,7 @@ impl<'a> Measurement<'a> {
         kept: BTreeMap<String, Recorded>,
         further: impl FnOnce(&Scored, &mut Report) -> Result<()>,
     ) -> Result<Vec<Ran>> {
-        let Measurement { context, setups, unused, contents, stored, earlier } = self;
+        let Measurement { context, setups, unused, contents, stored, earlier, confirms } = self;
         let has_tests = setups.iter().flat_map(|setup| &setup.scanned).any(|entry| entry.exists());
         let class_path = has_tests.then(|| class_path(context.module, setups)).transpose()?;
         let (program, declared) = context.watch.time(Phase::Preparation, || {
@@ -138,6 +147,7 @@ impl<'a> Measurement<'a> {
         let bases = footprints.into_iter().zip(ran_in.iter().copied()).map(basis);
         stored.bases = candidates.iter().map(|it| it.property.id()).zip(bases).collect();
 
+        let bases = stored.bases.clone();
         let scored = Scored {
             context,
             setups,
@@ -147,11 +157,12 @@ impl<'a> Measurement<'a> {
             runs: &runs,
             ran_in: &ran_in,
             predictions: &predictions,
-            bases: &stored.bases,
+            bases: &bases,
         };
         context.baseline.map_or(Ok(()), |baseline| regain::regain(&scored, baseline, &mut stored.report))?;
         further(&scored, &mut stored.report)?;
         earlier.as_ref().map_or(Ok(()), |earlier| keeping::keep(earlier, stored, contents, &scorer))?;
+        confirms.map_or(Ok(()), |limit| explore::confirm(&scored, limit, &mut stored.report))?;
         Ok(runs)
     }
 }

@@ -11,6 +11,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 pub(crate) use minimum::Minimum;
+use propcov_explore::Total;
 use propcov_model::{Analysis, EffectKind};
 use propcov_reach::Frameworks;
 use propcov_report::Format;
@@ -22,6 +23,9 @@ pub use table::{Declaration, OPTIONS};
 pub use values::list;
 
 use crate::error::{Error, Result, nearest};
+
+/// What `explore` spends on a module at most, unless an option sets its time.
+const LONGEST_SEARCH: Duration = Duration::from_secs(300);
 
 /// The options that decide what a module's result is. A stored result is reused only if these are the same.
 #[derive(Debug, Default)]
@@ -54,7 +58,8 @@ pub(crate) struct Options {
     pub incremental: bool,
     pub from: Vec<PathBuf>,
     pub budget: Duration,
-    pub total_budget: Option<Duration>,
+    pub total: Total,
+    pub confirm: Option<Duration>,
     pub patches: bool,
     pub replay: Option<PathBuf>,
     pub debug_port: Option<u16>,
@@ -100,6 +105,9 @@ impl Options {
                     Error::Usage(format!("propcov.{} cannot be `{text}`\nhelp: {help}", option.name))
                 })?;
             }
+        }
+        if options.total == Total::None && given.get("budget").is_none_or(|text| text.is_empty()) {
+            options.total = Total::AtMost(LONGEST_SEARCH);
         }
         options.measuring.keeps_cases = options.formats.contains(&Format::Tyche);
         if let (Some(timeout), Some(runtime)) = (options.measuring.timeout, options.measuring.pacing.max_runtime)

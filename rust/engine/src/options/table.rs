@@ -224,6 +224,18 @@ pub const OPTIONS: &[Declaration] = &[
         },
     },
     Declaration {
+        name: "confirm",
+        default: "",
+        about: "Seconds for which `report` searches each module for inputs that close its gaps. By default 3, or half \
+                the tests' time if that is more; 0 turns it off. `check` and `test` search only if it is set.",
+        set: |options, text| {
+            let seconds =
+                text.parse::<u32>().map_err(|_| "give a whole number of seconds, or 0 for no search".to_owned())?;
+            options.confirm = Some(std::time::Duration::from_secs(seconds.into()));
+            Ok(())
+        },
+    },
+    Declaration {
         name: "budget",
         default: "10",
         about: "Seconds that `explore` spends on each property, shrinking included.",
@@ -232,9 +244,9 @@ pub const OPTIONS: &[Declaration] = &[
     Declaration {
         name: "totalBudget",
         default: "",
-        about: "Seconds that `explore` spends on each module. After a first round of at most `budget` each, most go \
-                to the properties whose search still finds new things.",
-        set: |options, text| seconds(text).map(|value| options.total_budget = Some(value)),
+        about: "Seconds that `explore` spends on each module, replays and patches included. Most go to the properties \
+                whose search still finds new things. If neither budget is set, a module gets at most 300.",
+        set: |options, text| seconds(text).map(|value| options.total = propcov_explore::Total::Shared(value)),
     },
     Declaration {
         name: ALLOW_EFFECTS,

@@ -43,7 +43,9 @@ pub(crate) fn carry_search(earlier: &PropertyResult, result: &mut PropertyResult
     let is_new = |it: &&Witness| it.gap.is_none() && own.witnesses.iter().all(|known| known.at != it.at);
     own.witnesses.extend(Vec::from_iter(found.witnesses.iter().filter(is_new).cloned()));
     own.witnesses.sort_by_key(|it| it.gap.unwrap_or(usize::MAX));
-    for (own, found) in [(&mut own.failures, &found.failures), (&mut own.refused, &found.refused)] {
+    for (own, found) in
+        [(&mut own.failures, &found.failures), (&mut own.edges, &found.edges), (&mut own.refused, &found.refused)]
+    {
         let more = Vec::from_iter(found.iter().filter(|it| own.iter().all(|known| known.signature != it.signature)));
         own.extend(more.into_iter().cloned());
         own.sort_by_key(|it| it.verdict);

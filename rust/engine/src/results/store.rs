@@ -54,7 +54,7 @@ pub(crate) struct Stored {
 }
 
 /// The classes that one property's run depends on. An incremental run repeats it if they change.
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Basis {
     /// The position of the set-up that ran it.

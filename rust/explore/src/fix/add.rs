@@ -52,7 +52,7 @@ pub(super) fn propose(fixer: &Fixer) -> Vec<Proposal> {
         if !all_aims.is_empty() && found.blocked.is_empty() {
             narrowed.extend(adder.narrowed(position, &written, all_aims));
         }
-        for input in found.failures.iter().filter(|it| it.flaky.is_none() && it.example.is_some()) {
+        for input in found.failures.iter().filter(|it| it.flaky.is_none() && !it.is_endless && it.example.is_some()) {
             if causes.insert(&input.signature) {
                 failing.extend(adder.example(position, &written, input, Lines::new()));
             }

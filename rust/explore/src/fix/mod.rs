@@ -75,12 +75,11 @@ struct Fixer<'a, 'p> {
 
 impl Explorer<'_, '_> {
     pub fn fix(&self, all: &[Measured]) -> Result<Fixes, Error> {
-        let covered = all.iter().flat_map(|it| lines_in(it.result, State::Covered)).collect();
         let mut fixes = Fixes::default();
         for (number, (jvm, strategy)) in self.setups.iter().enumerate() {
             let properties = all.iter().enumerate().filter(|(_, it)| it.setup == number).collect();
             let files = file::editable(self, jvm, all);
-            let fixer = Fixer { explorer: self, jvm, strategy, properties, covered: &covered, files };
+            let fixer = Fixer { explorer: self, jvm, strategy, properties, covered: self.covered, files };
             let proposals = [widen::propose(&fixer), add::propose(&fixer)].concat();
             let mut bench = trial::Bench::new(&fixer, self.work.join(format!("patch-{}", number + 1)));
             let proved = match proof::prove(&fixer, &mut bench, proposals) {

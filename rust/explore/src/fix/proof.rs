@@ -2,6 +2,7 @@
 //! with every property that they alter, until all that are left hold.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::time::Duration;
 
 use propcov_model::{Change, Property, State, Status};
 use propcov_run::Error;
@@ -11,6 +12,10 @@ use super::{Effect, Fixer, Lines, Proposal, lines_in};
 
 /// How often a set that does not hold is made smaller and tried again.
 const ROUNDS: usize = 4;
+
+/// What a proof takes at the least, for the compiler and two JVMs, and what each run of a property adds to its own time.
+const STARTING: Duration = Duration::from_secs(5);
+const EACH_RUN: Duration = Duration::from_millis(40);
 
 type Runs = BTreeMap<String, Seen>;
 
@@ -24,6 +29,14 @@ pub(super) fn prove(fixer: &Fixer, bench: &mut Bench, proposals: Vec<Proposal>) 
             trying.push(proposal);
         }
     }
+    if let Some(left) = bench.time_left() {
+        let mut needed = STARTING;
+        let late = Vec::from_iter(trying.extract_if(.., |proposal| {
+            needed += cost(fixer, proposal);
+            needed > left
+        }));
+        bench.give_up(&late);
+    }
     // New tests that a better proposal makes needless, for as long as that one holds.
     let mut spare = Vec::new();
     for round in 1..=ROUNDS {
@@ -31,6 +44,10 @@ pub(super) fn prove(fixer: &Fixer, bench: &mut Bench, proposals: Vec<Proposal>) 
         let mut runs = Vec::new();
         let mut is_settled = true;
         while is_settled && runs.len() < 2 && !trying.is_empty() {
+            if bench.time_left().is_some_and(|left| left.is_zero()) {
+                bench.give_up(&trying);
+                return Ok(Vec::new());
+            }
             let due = Vec::from_iter(BTreeSet::from_iter(trying.iter().flat_map(|it| runs_of(fixer, it))));
             runs.push(bench.run(&due, !runs.is_empty())?);
             let before = trying.len();
@@ -46,7 +63,8 @@ pub(super) fn prove(fixer: &Fixer, bench: &mut Bench, proposals: Vec<Proposal>) 
             reached.extend(lines);
             is_needless
         }));
-        let fallbacks = Vec::from_iter(dropped.into_iter().filter_map(|it| it.fallback).filter(|_| round < ROUNDS - 1));
+        let has_time = round < ROUNDS - 1 && bench.time_left().is_none_or(|left| left > 2 * STARTING);
+        let fallbacks = Vec::from_iter(dropped.into_iter().filter_map(|it| it.fallback).filter(|_| has_time));
         if is_settled && fallbacks.is_empty() {
             return Ok(trying.iter().flat_map(|it| changes(fixer, it, &runs)).collect());
         }
@@ -54,6 +72,15 @@ pub(super) fn prove(fixer: &Fixer, bench: &mut Bench, proposals: Vec<Proposal>) 
         trying.append(&mut spare);
     }
     Ok(Vec::new())
+}
+
+/// About how long its two runs take.
+fn cost(fixer: &Fixer, proposal: &Proposal) -> Duration {
+    let positions = match &proposal.effect {
+        Effect::Alters(altered) => altered.clone(),
+        Effect::Adds { .. } => proposal.aims.keys().copied().collect(),
+    };
+    positions.iter().map(|it| 2 * (Duration::from_millis(fixer.result(*it).execution.millis) + EACH_RUN)).sum()
 }
 
 /// What must run to judge a proposal. A property that did not pass before says nothing of it.

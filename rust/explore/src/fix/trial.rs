@@ -3,10 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use propcov_coverage::jacoco::ExecData;
 use propcov_model::{Edit, Location, Property, Status};
-use propcov_run::{Error, HostError, Relay, Source, Strategy, TestJvm};
+use propcov_run::{Error, HostError, Level, Relay, Source, Strategy, TestJvm};
 
 use super::{Fixer, Lines, Proposal};
 
@@ -36,6 +37,18 @@ impl<'a, 'p> Bench<'a, 'p> {
         Bench { fixer, work, folders: 0, classes: PathBuf::new(), notes: BTreeSet::new() }
     }
 
+    /// Of the module's total, if it has one.
+    pub(super) fn time_left(&self) -> Option<Duration> {
+        let explorer = self.fixer.explorer;
+        Some(explorer.settings.total.time()?.saturating_sub(explorer.start.elapsed()))
+    }
+
+    /// Notes that there is no time to prove these.
+    pub(super) fn give_up(&mut self, proposals: &[Proposal]) {
+        let note = "a change is left out: the module's time ran out before its proof";
+        self.notes.extend(proposals.iter().flat_map(|it| it.aims.keys()).map(|owner| (*owner, note.to_owned())));
+    }
+
     /// Takes out the proposals that do not compile, and returns them.
     pub(super) fn compile(&mut self, proposals: &mut Vec<Proposal>) -> Result<Vec<Proposal>, Error> {
         let mut refused = Vec::new();
@@ -44,6 +57,7 @@ impl<'a, 'p> Bench<'a, 'p> {
             let (root, Fixer { explorer, jvm, .. }) = (work.join("sources"), self.fixer);
             let files = Vec::from_iter(BTreeSet::from_iter(proposals.iter().map(|it| it.at.file.clone())));
             files.iter().try_for_each(|key| self.write_copy(key, proposals, &root))?;
+            explorer.host.log(Level::Info, &format!("Compiling the changes for the patches: {}", proposals.len()));
             self.classes = work.join("classes");
             let source = Source { root: &root, files: &files, release: propcov_run::class_release(jvm) };
             let messages = match propcov_run::compile(explorer.host, jvm, &source, &self.classes, &work) {
@@ -108,6 +122,8 @@ impl<'a, 'p> Bench<'a, 'p> {
             forks: strategy.forks,
             ..Strategy::default()
         };
+        let (seed, count) = (if is_second { "another seed" } else { "their last seeds" }, properties.len());
+        explorer.host.log(Level::Info, &format!("Running the changed properties with {seed}: {count}"));
         let runs =
             propcov_run::run_properties(&Relay::quiet(explorer.host), &jvm, &strategy, properties, &self.folder()?)?;
         let seen = |ran: propcov_run::Ran| {

@@ -55,7 +55,9 @@ pub(super) fn propose(fixer: &Fixer) -> Vec<Proposal> {
             let fails = |(other, _, failing): (&LiftedBound, i128, i128)| {
                 (&other.at, other.kind, other.is_upper) == (&bound.at, bound.kind, bound.is_upper) && failing <= value
             };
-            if found.failures.iter().chain(&found.refused).filter_map(lifted).any(fails) || is_blocked(fixer, bound) {
+            if found.failures.iter().chain(&found.edges).chain(&found.refused).filter_map(lifted).any(fails)
+                || is_blocked(fixer, bound)
+            {
                 continue;
             }
             let (file, edit, _) = place.edit(0);

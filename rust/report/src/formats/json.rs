@@ -18,7 +18,7 @@ use crate::Error;
 use crate::finding_words::{Words, words};
 use crate::output::Folder;
 use crate::scores::Score;
-use crate::view::findings::Finding;
+use crate::view::findings::{Finding, Kind};
 use crate::view::{Entry, Step, View};
 
 const FORMAT: u32 = 1;
@@ -77,6 +77,8 @@ struct CheckSummary<'a> {
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 struct FindingSummary<'a> {
+    kind: Kind,
+    lead: bool,
     file: &'a str,
     line: u32,
     verdict: Verdict,
@@ -225,6 +227,8 @@ fn detail_path(entry: &Entry) -> String {
 fn finding<'a>(view: &View, finding: &'a Finding) -> FindingSummary<'a> {
     let Words { headline, evidence, in_test, advice } = words(view, finding);
     FindingSummary {
+        kind: finding.kind,
+        lead: finding.leads(),
         file: &finding.at.file,
         line: finding.at.line,
         verdict: finding.verdict,

@@ -8,7 +8,7 @@ use crate::Error;
 use crate::check_words;
 use crate::console::{caveat, headline};
 use crate::explored::place;
-use crate::finding_words::{Words, label, tally, words};
+use crate::finding_words::{Words, label, proved, rest, words};
 use crate::output::{Folder, Out};
 use crate::text::{self, NOTHING_REACHED, clipped};
 use crate::view::View;
@@ -76,11 +76,9 @@ fn cut_short(out: &mut Out, view: &View) -> io::Result<()> {
 }
 
 fn findings(out: &mut Out, view: &View) -> io::Result<()> {
-    if view.findings.is_empty() {
-        return Ok(());
-    }
-    writeln!(out, "\n### Findings\n\n{}.\n", tally(&view.findings))?;
-    for (rank, finding) in (1..=MOST_FINDINGS).zip(view.findings.iter().filter(|it| !it.is_folded())) {
+    writeln!(out, "\n### Findings: {}\n", proved(view))?;
+    let shown = view.findings.iter().filter(|it| it.is_shown()).take(MOST_FINDINGS);
+    for (rank, finding) in (1..).zip(shown.clone()) {
         let Words { headline, evidence, in_test, advice } = words(view, finding);
         write!(out, "{rank}. **{}** at {}: {}", label(finding.verdict), code(&place(&finding.at)), plain(&headline))?;
         let source = view.source_line(&finding.at).map(code);
@@ -91,7 +89,7 @@ fn findings(out: &mut Out, view: &View) -> io::Result<()> {
         }
         writeln!(out)?;
     }
-    Ok(())
+    rest(view, shown.count()).map_or(Ok(()), |rest| writeln!(out, "\n{rest}"))
 }
 
 fn table(out: &mut Out, view: &View) -> io::Result<()> {

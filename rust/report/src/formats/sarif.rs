@@ -1,4 +1,4 @@
-//! `propcov.sarif`, in SARIF 2.1.0: a result for each finding that asks something of the user. Its call path is a code
+//! `propcov.sarif`, in SARIF 2.1.0: a result for each finding that is shown. Its call path is a code
 //! flow, and its places in the tests are related locations. GitHub marks a pull request only at a result's own place,
 //! so a property that fails the check also has a result in its test.
 
@@ -16,13 +16,14 @@ use crate::names::java_method;
 use crate::output::Folder;
 use crate::text::{NOT_IN_URL_PATH, one_line};
 use crate::view::View;
-use crate::view::findings::Finding;
+use crate::view::findings::{Finding, Kind};
 
 /// As many as GitHub shows of results, and of one result's locations.
 const MOST_RESULTS: usize = 5_000;
 const MOST_LOCATIONS: usize = 100;
 const MOST_LINKS: usize = 10;
 const FAILED_CHECK: &str = "failed-check";
+const FEW_TRIES: &str = "few-tries";
 const SCHEMA: &str = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
 
 pub(crate) fn write(view: &View, folder: &Folder) -> Result<(), Error> {
@@ -52,7 +53,14 @@ pub(crate) fn write(view: &View, folder: &Folder) -> Result<(), Error> {
         "help": { "text": "Let its generators reach the lines, or accept the loss with propcov.updateBaseline." },
         "defaultConfiguration": { "level": "error" },
     });
-    let rules = [&rules[..], &failures, &[check]].concat();
+    let tries = json!({
+        "id": FEW_TRIES,
+        "shortDescription": { "text": "A property ran on next to no inputs" },
+        "fullDescription": { "text": "A property that could take many inputs made one try, or discarded nearly all." },
+        "help": { "text": "Let its generators make many inputs that it accepts." },
+        "defaultConfiguration": { "level": "note" },
+    });
+    let rules = [&rules[..], &failures, &[tries, check]].concat();
     let tool = json!({ "driver": { "name": "PropCov", "version": env!("CARGO_PKG_VERSION"), "rules": rules } });
     let log = Log { schema: SCHEMA, version: "2.1.0", runs: [Run { tool, results: Results(view) }] };
     folder.file("propcov.sarif", |out| {
@@ -84,7 +92,7 @@ impl Serialize for Results<'_> {
         let remarks = view.report.check.iter().flat_map(|check| &check.remarks);
         let shortfalls =
             remarks.filter(|it| it.fails && matches!(it.kind, RemarkKind::UnderMinimum | RemarkKind::Worse));
-        let findings = view.findings.iter().filter(|it| !it.is_folded()).map(|finding| result(view, finding));
+        let findings = view.findings.iter().filter(|it| it.is_shown()).map(|finding| result(view, finding));
         serializer.collect_seq(shortfalls.filter_map(|it| shortfall(view, it)).chain(findings).take(MOST_RESULTS))
     }
 }
@@ -129,8 +137,13 @@ fn result<'a>(view: &View<'a>, finding: &'a Finding<'a>) -> Value {
     }
     let link = related.first().map(|at| format!(" In the test: [{}](1).", escaped(&explored::place(at))));
     let text = escaped(&format!("{}: {headline}. {} {advice}", label(finding.verdict), evidence.join(" ")));
+    let rule = match (finding.kind, gap) {
+        (Kind::Gap, Some(gap)) => rule(gap.kind).0,
+        (Kind::Tries, _) => FEW_TRIES,
+        _ => label(finding.verdict),
+    };
     let mut result = json!({
-        "ruleId": gap.filter(|_| !finding.is_failure()).map_or(label(finding.verdict), |gap| rule(gap.kind).0),
+        "ruleId": rule,
         "level": level(finding.verdict),
         "message": { "text": text + &link.unwrap_or_default() },
         "locations": [{ "physicalLocation": place(view.path(&finding.at.file), Some(finding.at.line)) }],
@@ -141,9 +154,10 @@ fn result<'a>(view: &View<'a>, finding: &'a Finding<'a>) -> Value {
             "missedLines": finding.missed,
             "uncovered": finding.uncovered_lines(),
             "verdict": finding.verdict,
+            "lead": finding.leads(),
         },
     });
-    if let Some(gap) = gap {
+    if let Some(gap) = gap.filter(|gap| gap.at == finding.at) {
         let steps = view.call_path(entry, &gap.method, Some(gap.at.line));
         let flow = steps.iter().map(|step| {
             let rest = (step.omitted > 0).then(|| format!(", then {} methods that are left out", step.omitted));

@@ -1,17 +1,18 @@
-//! The overview's findings: the best few, then the rest, and last those that ask nothing of the user.
+//! The overview's findings: the best few of those that lead, then those that are not proved, and last
+//! those that ask nothing of the user.
 
 use askama::Template;
 use propcov_model::{Location, Verdict};
 
 use super::Site;
 use super::parts::{Badge, Link, line_anchor, place};
-use crate::finding_words::{Words, label, meaning, tally, words};
+use crate::finding_words::{Words, label, meaning, proved, tally, words};
 use crate::names::split_file;
 use crate::text::{self, one_line};
-use crate::view::findings::{Case, Finding};
+use crate::view::findings::{Case, Finding, Kind, Standing};
 
 const FIRST: usize = 5;
-/// Of each of the two folded lists. `report.json` has all.
+/// Of each of the folded lists. `report.json` has all.
 const MOST: usize = 500;
 const MOST_RUNS: usize = 40;
 const MOST_FILES: usize = 5;
@@ -23,15 +24,21 @@ pub(super) struct Findings<'a> {
     site: &'a Site<'a>,
     first: &'a [Finding<'a>],
     more: &'a [Finding<'a>],
+    unproved: &'a [Finding<'a>],
     folded: &'a [Finding<'a>],
 }
 
 impl<'a> Findings<'a> {
     pub(super) fn new(site: &'a Site<'a>) -> Self {
         let all = &site.view.findings;
-        let (due, folded) = all.split_at(all.partition_point(|finding| !finding.is_folded()));
-        let (first, more) = due.split_at(FIRST.min(due.len()));
-        Findings { site, first, more, folded }
+        let (due, folded) = all.split_at(all.partition_point(|finding| finding.standing < Standing::Folded));
+        let (shown, unproved) = due.split_at(due.partition_point(Finding::is_shown));
+        let (first, more) = shown.split_at(FIRST.min(shown.len()));
+        Findings { site, first, more, unproved, folded }
+    }
+
+    fn tally(&self, findings: &[Finding]) -> String {
+        tally(findings)
     }
 
     fn words(&self, finding: &Finding) -> Words {
@@ -47,7 +54,7 @@ impl<'a> Findings<'a> {
     fn place(&self, finding: &Finding) -> Link {
         let (case, Location { file, line }) = (&finding.cases[0], &finding.at);
         let page = format!("properties/{}.html{}", self.site.view.entries[case.entry].stem, line_anchor(file, *line));
-        let href = if case.gaps.is_empty() { self.site.file_href(file, Some(*line)) } else { Some(page) };
+        let href = if finding.kind == Kind::Gap { Some(page) } else { self.site.file_href(file, Some(*line)) };
         Link { text: place(file, *line), href }
     }
 
@@ -59,7 +66,7 @@ impl<'a> Findings<'a> {
         let link = |case: &Case| {
             let entry = &self.site.view.entries[case.entry];
             let gap =
-                case.gaps.first().filter(|_| !finding.is_failure()).map(|(index, _)| format!("#gap-{}", index + 1));
+                case.gaps.first().filter(|_| finding.kind == Kind::Gap).map(|(index, _)| format!("#gap-{}", index + 1));
             let href = format!("properties/{}.html{}", entry.stem, gap.unwrap_or_default());
             Link { text: entry.name.clone(), href: Some(href) }
         };

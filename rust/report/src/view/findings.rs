@@ -1,20 +1,52 @@
-//! Joins the gaps and failures of all properties into findings, and ranks them.
+//! Joins the gaps, failures and tries of all properties into findings, and decides which of them lead.
 //!
-//! A gap's finding is one place, outcome and verdict. A failure's is one cause, and it takes in the gaps that only
-//! failing inputs get past.
+//! A gap's finding is one place and outcome, and speaks of the property whose generator should change. A failure's is
+//! one cause, and it takes in the gaps that only failing inputs get past. Only what a run has proved leads.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use propcov_model::{Change, Exploration, Frame, Gap, Input, Location, Report, State, Status, Verdict};
+use propcov_model::{
+    Change, Decider, Exploration, Frame, Gap, GapKind, Input, Location, Report, State, Status, Verdict,
+};
+use serde::Serialize;
 
-use super::Entry;
+use super::few_tries::FewTries;
+use super::{Entry, View};
+use crate::explored::tries_for;
 use crate::merged::Reached;
 
+/// So many gaps are shown with no proof, under frameworks that cannot be searched.
+const MOST_UNPROVED: usize = 5;
+
+/// Those that lead come in this order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Kind {
+    Failure,
+    Gap,
+    Tries,
+}
+
+/// Where a finding is listed.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Standing {
+    /// A run has proved it.
+    Leads,
+    /// No search can prove it, so it is shown beside those that lead, and labelled.
+    Unsearchable,
+    /// It is listed as not proved, and the log only counts it.
+    Follows,
+    /// It asks nothing of the user.
+    Folded,
+}
+
 pub(crate) struct Finding<'a> {
+    pub(crate) kind: Kind,
     pub(crate) at: Location,
     pub(crate) verdict: Verdict,
-    /// Never empty. The first speaks for all: it has the strongest evidence, or else misses most.
+    pub(crate) standing: Standing,
+    /// Never empty. The first speaks for all: it has the strongest evidence, or else the best chance of getting past.
     pub(crate) cases: Vec<Case<'a>>,
     /// How many lines its properties miss behind it.
     pub(crate) missed: usize,
@@ -22,8 +54,8 @@ pub(crate) struct Finding<'a> {
     pub(crate) uncovered: BTreeMap<&'a str, Vec<u32>>,
     /// The change in `fix.patch` that gets past it, or the test in `failing.patch` that fails.
     pub(crate) change: Option<&'a Change>,
-    /// How many of the uncovered lines count for its rank.
-    weight: usize,
+    /// How many uncovered lines count for its rank: those that no nearer finding has.
+    pub(crate) weight: usize,
 }
 
 /// What one property adds to a finding.
@@ -34,6 +66,11 @@ pub(crate) struct Case<'a> {
     pub(crate) gaps: Vec<(usize, &'a Gap)>,
     /// What the search found. `None` also where the property failed in its own run.
     pub(crate) input: Option<&'a Input>,
+    pub(crate) decided_by: Option<&'a Decider>,
+    /// For a gap, how many tries have looked for a way past it.
+    pub(crate) tries: u64,
+    /// The lines that no property covers, and that its passing inputs run.
+    proved: BTreeSet<(&'a str, u32)>,
     verdict: Verdict,
     at: Location,
 }
@@ -42,10 +79,23 @@ pub(crate) struct Case<'a> {
 enum Key<'a> {
     /// The exception and its place, and a number for the failures of one property that have both in common.
     Failure(&'a str, Location, usize),
-    Gap(&'a Location, &'a str, Verdict),
+    /// A property's position, and that of the edge among its own. Each bound is a question of its own.
+    Edge(usize, usize),
+    Gap(&'a Location, &'a str),
+    Tries(Location),
 }
 
 impl Finding<'_> {
+    pub(crate) fn leads(&self) -> bool {
+        self.standing == Standing::Leads
+    }
+
+    /// Whether the log, the Markdown, SARIF and IDEs list it.
+    pub(crate) fn is_shown(&self) -> bool {
+        self.standing <= Standing::Unsearchable
+    }
+
+    /// Whether it is a failure that the main code is to blame for.
     pub(crate) fn is_failure(&self) -> bool {
         self.verdict < Verdict::Confirmed
     }
@@ -54,63 +104,81 @@ impl Finding<'_> {
         self.uncovered.values().map(Vec::len).sum()
     }
 
-    /// Whether it asks nothing of the user. These rank last.
-    pub(crate) fn is_folded(&self) -> bool {
-        self.verdict == Verdict::DeadEnd || (self.verdict == Verdict::Resisted && self.weight == 0)
-    }
-
     /// The lesser comes first.
     fn rank(&self) -> impl Ord + use<> {
-        let tier = match self.verdict {
-            Verdict::Resisted if !self.is_folded() => Verdict::Open,
-            verdict => verdict,
+        let tier = match (self.standing, self.verdict) {
+            (Standing::Leads, verdict) => (self.kind as u8, verdict),
+            (_, Verdict::Edge) => (0, Verdict::Edge),
+            _ if self.weight > 0 => (1, Verdict::Open),
+            (_, verdict) => (2, verdict),
         };
-        (tier, Reverse(self.weight), self.verdict, Reverse(self.missed), Reverse(self.cases.len()), self.at.clone())
+        let size = (Reverse(self.missed), Reverse(self.cases.len()));
+        (self.standing, tier, Reverse(self.weight), self.verdict, size, self.at.clone())
     }
 }
 
-pub(super) fn rank<'a>(report: &'a Report, entries: &[Entry<'a>], merged: &Reached) -> Vec<Finding<'a>> {
+/// Best first.
+pub(super) fn rank<'a>(view: &View<'a>) -> Vec<Finding<'a>> {
     let mut groups: BTreeMap<Key, Vec<Case>> = BTreeMap::new();
-    for (position, entry) in entries.iter().enumerate() {
-        for (key, case) in cases(report, position, entry) {
+    for position in 0..view.entries.len() {
+        for (key, case) in cases(view, position) {
             groups.entry(key).or_default().push(case);
         }
     }
-    let changes = entries.iter().flat_map(|entry| &entry.result.exploration).flat_map(|it| &it.changes);
+    let changes = view.entries.iter().flat_map(|entry| &entry.result.exploration).flat_map(|it| &it.changes);
     let changes: Vec<&Change> = changes.collect();
     let mut findings = Vec::new();
-    for cases in groups.into_values() {
-        let finding = join(cases, merged);
-        findings.push(Finding { change: change_for(&finding, entries, &changes), ..finding });
+    for (key, cases) in groups {
+        let finding = join(view, &key, cases);
+        findings.push(Finding { change: change_for(&finding, &view.entries, &changes), ..finding });
     }
     weigh(&mut findings);
     findings.sort_by_cached_key(Finding::rank);
+    // The analysis is least sure of handlers and of the targets of calls, so those are never shown without a proof.
+    let is_unsearchable = |finding: &&mut Finding| {
+        let case = &finding.cases[0];
+        (finding.kind, finding.standing) == (Kind::Gap, Standing::Follows)
+            && finding.weight > 0
+            && case.gaps[0].1.kind == GapKind::Branch
+            && view.entries[case.entry].result.exploration.as_ref().is_none_or(|it| it.tries == 0)
+    };
+    findings.iter_mut().filter(is_unsearchable).take(MOST_UNPROVED).for_each(|it| it.standing = Standing::Unsearchable);
+    findings.sort_by_key(|it| it.standing);
     findings
 }
 
 /// One uncovered line may lie behind several gaps, where one property turned back sooner than another. Getting past the
-/// earlier gap would only lead to the later one, so the line counts for the gap with the fewest lines behind it. It also
-/// counts wherever an input is known to get past.
+/// earlier gap would only lead to the later one, so the line counts for the gap with the fewest lines behind it. A gap
+/// whose input is known to run the line goes before that, and leads.
 fn weigh(findings: &mut [Finding]) {
     findings.sort_by_cached_key(|it| {
-        (
-            it.verdict == Verdict::DeadEnd,
-            it.missed,
-            it.verdict.min(Verdict::Open),
-            Reverse(it.cases.len()),
-            it.at.clone(),
-        )
+        let is_proved = !it.cases[0].proved.is_empty();
+        (!is_proved, it.verdict == Verdict::DeadEnd, it.missed, Reverse(it.cases.len()), it.at.clone())
     });
     let mut counted = BTreeSet::new();
     for finding in findings {
+        let proved = finding.cases[0].proved.iter().filter(|line| counted.insert(**line)).count();
         let lines = finding.uncovered.iter().flat_map(|(file, lines)| lines.iter().map(|line| (*file, *line)));
-        let own = lines.filter(|line| counted.insert(*line)).count();
-        finding.weight = if finding.verdict < Verdict::Open { finding.uncovered_lines() } else { own };
+        finding.weight = match finding.kind {
+            Kind::Gap if proved > 0 => proved,
+            Kind::Gap if finding.cases[0].proved.is_empty() => lines.filter(|line| counted.insert(*line)).count(),
+            Kind::Gap | Kind::Tries => 0,
+            Kind::Failure => finding.uncovered_lines(),
+        };
+        finding.standing = match finding.verdict {
+            _ if finding.is_failure() || finding.kind == Kind::Tries || proved > 0 => Standing::Leads,
+            Verdict::DeadEnd => Standing::Folded,
+            _ => Standing::Follows,
+        };
     }
 }
 
-fn cases<'a>(report: &'a Report, position: usize, entry: &Entry<'a>) -> Vec<(Key<'a>, Case<'a>)> {
-    let case = |at, verdict, input| Case { entry: position, gaps: Vec::new(), input, verdict, at };
+fn cases<'a>(view: &View<'a>, position: usize) -> Vec<(Key<'a>, Case<'a>)> {
+    let (report, entry) = (view.report, &view.entries[position]);
+    let case = |at, verdict, input| {
+        let (gaps, proved) = (Vec::new(), BTreeSet::new());
+        Case { entry: position, gaps, input, decided_by: None, tries: 0, proved, verdict, at }
+    };
     let own_place = || entry.first_line(report).unwrap_or(Location { file: guessed_file(entry), line: 1 });
     let (exploration, mut all) = (entry.result.exploration.as_ref(), Vec::new());
     if entry.execution.status == Status::Failed {
@@ -119,39 +187,72 @@ fn cases<'a>(report: &'a Report, position: usize, entry: &Entry<'a>) -> Vec<(Key
         let thrown = trace.split([':', '\n']).next().unwrap_or_default();
         all.push((Key::Failure(thrown, at.clone(), 0), case(at, Verdict::Counterexample, None)));
     }
-    let failures = exploration.map_or(&[][..], |it| &it.failures);
-    for (index, input) in failures.iter().enumerate() {
-        let at = input.thrown_at.clone().unwrap_or_else(own_place);
-        let thrown = input.signature.as_deref().and_then(|it| it.split(' ').next()).unwrap_or_default();
-        let alike = failures[..index].iter().filter(|other| other.signature == input.signature).count();
-        let verdict = input.verdict.unwrap_or(Verdict::FailsOutside);
-        all.push((Key::Failure(thrown, at.clone(), alike), case(at, verdict, Some(input))));
+    if let Some(few) = FewTries::of(entry.result) {
+        let cause = few.place().filter(|at| view.files.contains_key(&*at.file)).cloned();
+        let at = cause.or_else(|| view.declaration(entry)).unwrap_or_else(own_place);
+        all.push((Key::Tries(at.clone()), case(at, Verdict::Confirmed, None)));
     }
-    let first_found = all.len() - failures.len();
+    let failing = Vec::from_iter(exploration.iter().flat_map(|it| it.failures.iter().chain(&it.edges)));
+    let first_found = all.len();
+    for (index, input) in failing.iter().copied().enumerate() {
+        let thrown_at = input.thrown_at.clone().unwrap_or_else(own_place);
+        let at = input.branch.as_ref().map_or(&thrown_at, |branch| &branch.at).clone();
+        let thrown = input.signature.as_deref().and_then(|it| it.split(' ').next()).unwrap_or_default();
+        let alike = failing[..index].iter().filter(|other| other.signature == input.signature).count();
+        let verdict = input.verdict.unwrap_or(Verdict::FailsOutside);
+        let key =
+            if verdict == Verdict::Edge { Key::Edge(position, index) } else { Key::Failure(thrown, thrown_at, alike) };
+        all.push((key, case(at, verdict, Some(input))));
+    }
     for (index, gap) in entry.coverage.gaps.iter().enumerate() {
-        let passing = exploration.and_then(|it| it.passing_witness(index));
-        if let Some(failure) = exploration.and_then(|it| failure_past(it, index)) {
-            let case = &mut all[first_found + failure].1;
-            case.at = case.gaps.first().map_or(gap, |(_, first)| first).at.clone();
-            case.gaps.push((index, gap));
-            if passing.is_none() {
-                continue;
+        let mut own = Case { gaps: vec![(index, gap)], ..case(gap.at.clone(), Verdict::Open, None) };
+        match exploration {
+            Some(found) if found.passing_witness(index).is_some() => {
+                let mut inputs = found.passing_witnesses(index).map(|it| (it, proved(it, gap, &view.merged)));
+                own.proved = inputs.clone().flat_map(|(_, lines)| lines).collect();
+                own.input = inputs.find(|(_, lines)| !lines.is_empty()).map(|it| it.0).or(found.passing_witness(index));
+                own.verdict = Verdict::Confirmed;
             }
+            Some(found) => {
+                if let Some(failure) = failure_past(found, &failing, index) {
+                    all[first_found + failure].1.gaps.push((index, gap));
+                    continue;
+                }
+                let effort = found.efforts.get(index);
+                own.verdict = effort.map_or(Verdict::Open, |it| it.verdict.max(Verdict::Open));
+                own.decided_by = effort.and_then(|it| it.decided_by.as_ref());
+                own.tries = tries_for(found, index);
+            }
+            None => {}
         }
-        let effort = exploration.and_then(|it| it.efforts.get(index)).map_or(Verdict::Open, |it| it.verdict);
-        let verdict = if passing.is_some() { Verdict::Confirmed } else { effort.max(Verdict::Open) };
-        let case = Case { gaps: vec![(index, gap)], ..case(gap.at.clone(), verdict, passing) };
-        all.push((Key::Gap(&gap.at, &gap.outcome, verdict), case));
+        all.push((Key::Gap(&gap.at, &gap.outcome), own));
     }
     all
 }
 
+fn is_uncovered(merged: &Reached, (file, line): (&str, u32)) -> bool {
+    merged.line(file, line).is_none_or(|it| it.state != State::Covered)
+}
+
+fn behind(gap: &Gap) -> impl Iterator<Item = (&str, u32)> {
+    gap.behind.iter().flat_map(|(file, lines)| lines.iter().map(move |line| (file.as_str(), *line)))
+}
+
+/// The lines behind the gap that no property covers, and that the input runs.
+fn proved<'a>(input: &Input, gap: &'a Gap, merged: &Reached) -> BTreeSet<(&'a str, u32)> {
+    let runs = |(file, line): &(&str, u32)| {
+        input.covers.as_ref().is_none_or(|it| it.contains(&Location { file: (*file).to_owned(), line: *line }))
+    };
+    behind(gap).filter(|line| is_uncovered(merged, *line)).filter(runs).collect()
+}
+
 /// The position of the failure whose cause an input met that got past the gap.
-fn failure_past(exploration: &Exploration, gap: usize) -> Option<usize> {
+fn failure_past(exploration: &Exploration, failing: &[&Input], gap: usize) -> Option<usize> {
     let witnesses = exploration.witnesses.iter().filter(|it| it.gap == Some(gap) && !it.is_behind);
     let input = witnesses.map(|it| &it.input).find(|input| input.failure.is_some())?;
-    let failures = || exploration.failures.iter();
-    failures().position(|it| it == input).or_else(|| failures().position(|it| it.signature == input.signature))
+    let is_alike = |it: &&Input| (&it.signature, it.verdict) == (&input.signature, input.verdict);
+    let same = failing.iter().position(|it| *it == input).or_else(|| failing.iter().position(is_alike));
+    same.or_else(|| failing.iter().position(|it| it.signature == input.signature))
 }
 
 fn innermost_frame(report: &Report, stack_trace: &str) -> Option<Location> {
@@ -164,20 +265,27 @@ fn guessed_file(entry: &Entry) -> String {
     format!("{}.java", class.split('$').next().unwrap_or(class).replace('.', "/"))
 }
 
-fn join<'a>(mut cases: Vec<Case<'a>>, merged: &Reached) -> Finding<'a> {
-    let missed_by = |case: &Case| case.gaps.iter().map(|(_, gap)| gap.missed_lines()).sum::<usize>();
-    cases.sort_by_key(|case| (case.verdict, Reverse(missed_by(case)), case.input.map(|it| it.example.is_none())));
-    let behind = cases.iter().flat_map(|case| &case.gaps).flat_map(|(_, gap)| &gap.behind);
-    let lines: BTreeSet<(&str, u32)> =
-        behind.flat_map(|(file, lines)| lines.iter().map(move |line| (file.as_str(), *line))).collect();
+fn join<'a>(view: &View<'a>, key: &Key, mut cases: Vec<Case<'a>>) -> Finding<'a> {
+    cases.sort_by_cached_key(|case| {
+        let observed = view.entries[case.entry].execution.observed.as_ref();
+        let is_spent = case.input.is_none() && observed.is_some_and(|it| it.has_few_inputs());
+        let missed: usize = case.gaps.iter().map(|(_, gap)| gap.missed_lines()).sum();
+        let evidence = if case.verdict == Verdict::Resisted { Verdict::Open } else { case.verdict };
+        let input = case.input.map(|it| (it.source, it.branch.is_none(), it.example.is_none()));
+        (evidence, Reverse(case.proved.len()), is_spent, Reverse(case.tries), input, Reverse(missed))
+    });
+    let lines = BTreeSet::from_iter(cases.iter().flat_map(|case| &case.gaps).flat_map(|(_, gap)| behind(gap)));
     let mut uncovered: BTreeMap<&str, Vec<u32>> = BTreeMap::new();
-    for &(file, line) in &lines {
-        if merged.line(file, line).is_none_or(|it| it.state != State::Covered) {
-            uncovered.entry(file).or_default().push(line);
-        }
+    for &(file, line) in lines.iter().filter(|line| is_uncovered(&view.merged, **line)) {
+        uncovered.entry(file).or_default().push(line);
     }
-    let (at, verdict) = (cases[0].at.clone(), cases[0].verdict);
-    Finding { at, verdict, cases, missed: lines.len(), uncovered, change: None, weight: 0 }
+    let kind = match key {
+        Key::Failure(..) | Key::Edge(..) => Kind::Failure,
+        Key::Gap(..) => Kind::Gap,
+        Key::Tries(_) => Kind::Tries,
+    };
+    let (at, verdict, standing) = (cases[0].at.clone(), cases[0].verdict, Standing::Follows);
+    Finding { kind, at, verdict, standing, cases, missed: lines.len(), uncovered, change: None, weight: 0 }
 }
 
 /// A change to one of its own properties, or else any that covers what no property did.
@@ -186,9 +294,11 @@ fn change_for<'a>(finding: &Finding<'a>, entries: &[Entry<'a>], all: &[&'a Chang
         let is_behind = |at: &Location| {
             case.gaps.iter().any(|(_, gap)| gap.behind.get(&at.file).is_some_and(|it| it.contains(&at.line)))
         };
-        let fits = |change: &&Change| match finding.is_failure() {
-            true => change.fails_for.is_some() && change.fails_for.as_ref() == case.input.map(|it| &it.summary),
-            false => change.covers.iter().any(is_behind),
+        let fits = |change: &&Change| match finding.kind {
+            Kind::Failure => {
+                change.fails_for.is_some() && change.fails_for.as_ref() == case.input.map(|it| &it.summary)
+            }
+            Kind::Gap | Kind::Tries => change.covers.iter().any(is_behind),
         };
         entries[case.entry].result.exploration.as_ref()?.changes.iter().find(fits)
     });

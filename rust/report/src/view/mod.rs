@@ -1,17 +1,17 @@
 //! The result with what writers need beside it: names, file names, order and source lines. Worked out once, so
 //! that all formats agree.
 
+pub(crate) mod few_tries;
 pub(crate) mod findings;
 pub(crate) mod mutation;
 mod paths;
 
-use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
 use propcov_model::{CallKind, Coverage, Execution, Location, Method, PropertyResult, Remark, Report, Status};
 
-use self::findings::Finding;
+use self::findings::{Finding, Standing};
 use self::mutation::Mutation;
 use self::paths::Paths;
 use crate::merged::Reached;
@@ -87,8 +87,9 @@ impl<'a> View<'a> {
             });
         }
         let merged = Reached::of(coverages);
-        let findings = findings::rank(report, &entries, &merged);
-        View { report, mutation: Mutation::new(report, &entries), entries, files, merged, findings }
+        let mutation = Mutation::new(report, &entries);
+        let view = View { report, mutation, entries, files, merged, findings: Vec::new() };
+        View { findings: findings::rank(&view), ..view }
     }
 
     pub(crate) fn subject_of(&self, remark: &Remark) -> Option<&Entry<'a>> {
@@ -119,16 +120,19 @@ impl<'a> View<'a> {
         Some(Location { line: above.map_or(first.line, |index| index as u32 + 1), ..first })
     }
 
-    /// Failures, then the lowest reachable coverage, then properties with nothing to measure.
+    /// Those that failed, and then each by the best finding that speaks of it. A low share alone is no fault, since a
+    /// property may test one side of a rule. So the rest go by name, after those with nothing to measure.
     pub(crate) fn worst_first(&self) -> Vec<&Entry<'a>> {
-        let mut entries: Vec<_> = self.entries.iter().collect();
-        entries.sort_by_key(|entry| {
-            let lines = entry.coverage.lines;
-            let per_million = (u64::from(lines.covered) * 1_000_000).checked_div(lines.total().into());
-            // A property that measures nothing needs a look sooner than one that covers everything.
-            (!entry.has_failed(), per_million.filter(|_| entry.has_run()).unwrap_or(999_999), Reverse(lines.missed))
-        });
-        entries
+        let mut best = vec![usize::MAX; self.entries.len()];
+        for (rank, finding) in self.findings.iter().enumerate().rev() {
+            if finding.is_shown() || (finding.standing == Standing::Follows && finding.weight > 0) {
+                let blamed = if finding.kind == findings::Kind::Gap { &finding.cases[..1] } else { &finding.cases };
+                blamed.iter().for_each(|case| best[case.entry] = rank);
+            }
+        }
+        let mut entries: Vec<_> = self.entries.iter().zip(best).collect();
+        entries.sort_by_key(|(entry, best)| (!entry.has_failed(), *best, entry.percent().is_some()));
+        entries.into_iter().map(|(entry, _)| entry).collect()
     }
 
     /// A shortest path from the property to a line of a method. A surprise is its own first step.

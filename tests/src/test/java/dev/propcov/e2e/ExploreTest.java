@@ -39,9 +39,9 @@ class ExploreTest {
     project
         .maven(EXPLORE, "-Dpropcov.budget=4", "-Dpropcov.patch=false", SEED, FORKS, chosen)
         .succeeds()
-        .says("[WARNING] ", "Frames.java:[13,5] fails-outside: FramesTest#roundTrips fails for ")
+        .says("[WARNING] ", "] fails-outside: FramesTest#roundTrips fails for ")
         .says("payload = an array of 128 elements", "outside @Size(max = 100)")
-        .says("FramesTest.java:11: boolean roundTrips(", "where length >= 128 was never true");
+        .says("FramesTest.java:11: boolean roundTrips(", "holds past the bound");
     JsonObject shut = explored(project.report(), "lacks");
     assertEquals(
         "the property's assumption at BagTest.java:3 discards the inputs that get there",
@@ -73,7 +73,8 @@ class ExploreTest {
         .says("fails for demand = a function with (1) -> 77123")
         .says("fails for codes = a list of 6 elements", "It is flaky")
         .says("java.lang.StackOverflowError", "fails for grams = 2000", "System.exit(3) was called")
-        .says("ended its JVM", "did not do the same in a fresh JVM")
+        .says("ended its JVM", "did not do the same when it was run again")
+        .says("ScaleTest#weighs never returns for grams = 1000")
         .doesNotSay("A bug in PropCov");
     String all = project.read("target/propcov/explore.json");
     for (String part :
@@ -81,7 +82,6 @@ class ExploreTest {
             "waits(java.time.Duration.parse(\\\"PT48H\\\"))",
             "the check at Depot.java:28 refuses it",
             "the property's assumption at DepotTest.java:53 discards",
-            "were passed over, such as one with grams = 1000",
             "moves(501)",
             "new Parcel.Box(4711, true)")) {
       assertTrue(all.contains(part), part);

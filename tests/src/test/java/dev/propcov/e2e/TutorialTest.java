@@ -41,6 +41,8 @@ class TutorialTest {
 
   private static Build run(Project project, String line) throws Exception {
     String command = line.replaceAll(" +#.*", "").replace(" propcov:", " " + Project.goal(""));
+    // The search of a report ends with its last gap. Its default limit would depend on the machine.
+    command += command.endsWith(":report") ? " -Dpropcov.confirm=60" : "";
     String[] words = command.split(" ", -1);
     Build build =
         words[0].equals("mvn")

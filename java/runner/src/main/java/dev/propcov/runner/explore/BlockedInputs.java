@@ -4,6 +4,7 @@ import com.eclipsesource.json.Json;
 import com.eclipsesource.json.JsonArray;
 import dev.propcov.runner.explore.choice.Input;
 import dev.propcov.runner.guard.Effect;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -17,6 +18,11 @@ final class BlockedInputs {
 
   BlockedInputs(Journal journal) {
     this.journal = journal;
+  }
+
+  /** The inputs that the core has been told of last. */
+  Collection<Input> inputs() {
+    return smallest.values();
   }
 
   void offer(Effect effect, Input input) {

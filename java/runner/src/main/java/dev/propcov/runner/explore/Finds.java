@@ -1,10 +1,13 @@
 package dev.propcov.runner.explore;
 
+import com.eclipsesource.json.Json;
+import com.eclipsesource.json.JsonObject;
 import dev.propcov.runner.explore.Tries.Try;
 import dev.propcov.runner.explore.choice.Input;
 import dev.propcov.runner.explore.framework.Ending;
 import dev.propcov.runner.explore.watch.Watch;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -64,6 +67,11 @@ final class Finds {
   private final Set<String> doubted = new TreeSet<>();
   private final BitSet discardedAt = new BitSet();
   private final BitSet failedAt = new BitSet();
+  private final BitSet passedAt = new BitSet();
+
+  /** Those of a short search that are still open. Null in a long one. */
+  private final @Nullable List<Task.Gap> gaps;
+
   private int open;
   private int ruledOut;
   private boolean hasUnsettled;
@@ -76,6 +84,12 @@ final class Finds {
     this.plan = plan;
     this.journal = journal;
     ranks = new int[plan.marks];
+    gaps = task.gaps.isEmpty() ? null : new ArrayList<>(task.gaps);
+    if (gaps != null) {
+      gaps.removeIf(gap -> gap.lines.stream().allMatch(plan.witnessed::get));
+      rankGaps(gaps);
+      return;
+    }
     for (int mark = 0; mark < ranks.length; mark++) {
       ranks[mark] = plan.isInMain(mark) ? -1 : 0;
     }
@@ -83,6 +97,12 @@ final class Finds {
     for (int goal : task.goals) {
       ranks[goal] = ++open;
     }
+  }
+
+  private void rankGaps(List<Task.Gap> left) {
+    Arrays.fill(ranks, 0);
+    left.forEach(gap -> gap.ways.forEach(mark -> ranks[mark] = 1));
+    open = left.size();
   }
 
   /** Takes in the try that has just ended. */
@@ -97,15 +117,30 @@ final class Finds {
     boolean fails = attempt.ending.kind == Ending.Kind.FAILED;
     Watch.forEachHit(
         mark -> {
-          if (fails) {
-            failedAt.set(mark);
-          }
-          if (ranks[mark] != 0) {
+          (fails ? failedAt : passedAt).set(mark);
+          if (gaps == null && ranks[mark] != 0) {
             offerGoal(mark, attempt.input, fails);
           }
         });
     if (fails) {
       offerFailure(attempt);
+    } else if (gaps != null) {
+      closeGaps(gaps, attempt.input);
+    }
+  }
+
+  /** The first passing input that runs a line of a gap is its witness. */
+  private void closeGaps(List<Task.Gap> left, Input input) {
+    for (int index = left.size() - 1; index >= 0; index--) {
+      for (int mark : left.get(index).lines) {
+        if (Watch.ran(mark)) {
+          Predicate<Try> holds = it -> Watch.ran(mark) && it.ending.kind == Ending.Kind.PASSED;
+          add(new Find("goal " + mark, 1, input, holds));
+          left.remove(index).lines.forEach(plan.witnessed::set);
+          rankGaps(left);
+          break;
+        }
+      }
     }
   }
 
@@ -211,6 +246,9 @@ final class Finds {
 
   /** Whether nothing is to be gained by aiming at a mark. */
   boolean isReached(int mark) {
+    if (gaps != null) {
+      return ranks[mark] == 0 || passedAt.get(mark);
+    }
     Find find = byGoal.get(mark);
     return find != null ? !find.fails : failedAt.get(mark);
   }
@@ -229,6 +267,24 @@ final class Finds {
   /** The goals that a try ran which an assumption refused. */
   int[] discardedGoals() {
     return discardedAt.stream().filter(mark -> ranks[mark] > 0).toArray();
+  }
+
+  /** The marks that passing tries ran. */
+  int[] passedMarks() {
+    return passedAt.stream().toArray();
+  }
+
+  /** Each input once, as a plan would ask for its replay. */
+  List<JsonObject> replays(boolean withFailures) {
+    Map<String, JsonObject> byChoices = new LinkedHashMap<>();
+    for (Find find : all.values()) {
+      String choices = find.input.root.toString();
+      String purpose = find.fails ? "failure" : "goal";
+      if (withFailures || !find.fails) {
+        byChoices.put(choices, Json.object().add("purpose", purpose).add("choices", choices));
+      }
+    }
+    return new ArrayList<>(byChoices.values());
   }
 
   /** Failures first. */

@@ -2,9 +2,11 @@ package dev.propcov.runner.explore;
 
 import com.eclipsesource.json.Json;
 import com.eclipsesource.json.JsonObject;
+import dev.propcov.runner.explore.choice.Input;
+import dev.propcov.runner.explore.choice.Node;
 import dev.propcov.runner.explore.choice.Space;
+import dev.propcov.runner.explore.framework.Ending;
 import dev.propcov.runner.explore.framework.Subject;
-import dev.propcov.runner.explore.value.Samples;
 import dev.propcov.runner.explore.value.Shape;
 import dev.propcov.runner.explore.value.Shapes;
 import dev.propcov.runner.explore.watch.Site;
@@ -12,6 +14,7 @@ import dev.propcov.runner.explore.watch.Watch;
 import dev.propcov.runner.guard.Guard;
 import dev.propcov.runner.text.Texts;
 import java.io.IOException;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.TimeUnit;
@@ -30,6 +33,15 @@ final class PropertyRun {
 
   private static final long SLOW_NANOS = TimeUnit.SECONDS.toNanos(3);
 
+  /** A search with less time than this does not begin. */
+  private static final long SHORTEST_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
+
+  /** Where a JVM replays its own finds, the search gets this part of the property's time. */
+  private static final double SEARCHING_SHARE = 0.85;
+
+  /** A replayed try may take this many times as long as one of the search. */
+  private static final int REPLAY_PATIENCE = 10;
+
   /** Ends the framework's tries. Neither framework shrinks after it. */
   private static final class Enough extends RuntimeException {
     private static final long serialVersionUID = 1;
@@ -44,7 +56,7 @@ final class PropertyRun {
   private final Task task;
   private final Subject subject;
   private final Shape parameters;
-  private final Budget budget;
+  private Budget budget;
 
   private int taken;
   private long firstTryEnd;
@@ -78,6 +90,11 @@ final class PropertyRun {
     }
     List<?> arguments = subject.takeTry(receiver, call);
     taken++;
+    if (taken == 1 && task.replays.isEmpty() && !isWorthSearching()) {
+      isDone = true;
+      journal.send(Journal.of("finished"));
+      throw new Enough();
+    }
     if (task.observes) {
       observe(arguments);
     }
@@ -88,7 +105,8 @@ final class PropertyRun {
     }
     if (taken == 1) {
       // In a JVM that has just started, this try alone can outlast a short budget.
-      budget.forgiveBeyond(0.2);
+      double share = task.replaysFinds ? SEARCHING_SHARE : 1;
+      budget = new Budget((long) (share * (double) Math.max(0, plan.deadline.nanosFor(task))));
       firstTryEnd = budget.elapsed();
     }
     if (!task.observes
@@ -101,8 +119,14 @@ final class PropertyRun {
     return subject.passed();
   }
 
+  /** Whether there is time, and something that no other property has found. */
+  private boolean isWorthSearching() {
+    return plan.deadline.hasLeft(SHORTEST_NANOS)
+        && (task.gaps.isEmpty()
+            || !task.gaps.stream().allMatch(it -> it.lines.stream().allMatch(plan.witnessed::get)));
+  }
+
   private void observe(List<?> arguments) {
-    Samples.note(parameters, arguments);
     Watch.reset(null);
     long before = System.nanoTime();
     isInTry = true;
@@ -153,15 +177,46 @@ final class PropertyRun {
     }
     Random random = new Random(task.seed);
     Space space = new Space(random, task.constants, index -> isPlain[index], task.preconditions);
-    try (Tries tries =
-        new Tries(subject, space, new Specials(parameters, isPlain), tryLimit, journal)) {
-      if (task.replays.isEmpty()) {
-        Finds finds = new Finds(plan, task, journal);
-        new Search(task, space, random, tries, finds, budget, journal).run();
-      } else {
-        new Replay(plan, parameters, subject, tries, journal).run(task.replays, task.budgetNanos);
+    Specials specials = new Specials(parameters, isPlain);
+    List<JsonObject> replays = task.replays;
+    BitSet drift = new BitSet();
+    if (replays.isEmpty()) {
+      try (Tries tries = new Tries(subject, space, specials, tryLimit, journal)) {
+        replays = search(space, random, tries, drift);
+      }
+      tryLimit *= REPLAY_PATIENCE;
+    }
+    if (!replays.isEmpty()) {
+      try (Tries tries = new Tries(subject, space, specials, tryLimit, journal)) {
+        Replay replay = new Replay(plan, parameters, subject, tries, journal);
+        replay.drift.or(drift);
+        replay.run(replays, task.replaysFinds ? budget.nanos / 10 : budget.nanos);
       }
     }
+  }
+
+  /**
+   * Returns the finds that this JVM is to replay. Its state may have changed with all the tries, so
+   * one input runs before and after them, and {@code drift} gets what it runs only afterwards.
+   */
+  private List<JsonObject> search(Space space, Random random, Tries tries, BitSet drift) {
+    Finds finds = new Finds(plan, task, journal);
+    Ending.Kind before = tries.run(Node.simplest(), null).ending.kind;
+    BitSet ranBefore = new BitSet();
+    Watch.forEachHit(ranBefore::set);
+    new Search(task, space, random, tries, finds, budget, journal).run();
+    journal.send(Journal.of("passed").add("marks", Json.array(finds.passedMarks())));
+    if (!task.replaysFinds) {
+      return task.replays;
+    }
+    Ending.Kind after = tries.run(Node.simplest(), null).ending.kind;
+    Watch.forEachHit(drift::set);
+    drift.andNot(ranBefore);
+    List<JsonObject> replays = finds.replays(after == before);
+    for (Input blocked : tries.blocked.inputs()) {
+      replays.add(Json.object().add("purpose", "describe").add("choices", blocked.root.toString()));
+    }
+    return replays;
   }
 
   private JsonObject observed(boolean sawAllTries) {
@@ -175,7 +230,6 @@ final class PropertyRun {
     return Journal.of("observed")
         .add("tries", taken)
         .add("complete", sawAllTries)
-        .add("parameters", parameters.toJson())
         .add("sites", sites);
   }
 }

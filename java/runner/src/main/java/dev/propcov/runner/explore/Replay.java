@@ -4,26 +4,34 @@ import com.eclipsesource.json.Json;
 import com.eclipsesource.json.JsonArray;
 import com.eclipsesource.json.JsonObject;
 import dev.propcov.runner.explore.Tries.Try;
-import dev.propcov.runner.explore.choice.Bound;
-import dev.propcov.runner.explore.choice.Input;
-import dev.propcov.runner.explore.choice.Neighbours;
 import dev.propcov.runner.explore.choice.Node;
+import dev.propcov.runner.explore.choice.Shrinker;
 import dev.propcov.runner.explore.framework.Ending;
 import dev.propcov.runner.explore.framework.Subject;
 import dev.propcov.runner.explore.value.FunctionLog;
 import dev.propcov.runner.explore.value.Recipes;
 import dev.propcov.runner.explore.value.Shape;
+import dev.propcov.runner.explore.watch.Spin;
 import dev.propcov.runner.explore.watch.Watch;
 import java.util.BitSet;
 import java.util.List;
 
-/** Runs finds again in a JVM that did not search, and tells the core all that it judges them by. */
+/** Runs finds again, and tells the core all that it judges them by. */
 final class Replay {
   /** A failure that comes this often in a row is steady. */
   private static final int STEADY = 5;
 
   /** How often one that is not is tried. */
   private static final int FLAKY = 40;
+
+  /** How many times longer than in a search a loop must go round to count as endless. */
+  private static final int STRICTNESS = 15;
+
+  /** How many slow tries may go into shrinking such an input. */
+  private static final int ENDLESS_SHRINKS = 80;
+
+  /** Marks that tries have come to run whatever their input is, as after a counter's limit. */
+  final BitSet drift = new BitSet();
 
   private final SearchPlan plan;
   private final Shape parameters;
@@ -41,11 +49,17 @@ final class Replay {
 
   /** {@code nanosEach} is for repeating an input whose failure may be flaky. */
   void run(List<JsonObject> replays, long nanosEach) {
-    for (int index = 0; index < replays.size(); index++) {
+    for (JsonObject given : replays) {
+      if (plan.deadline.stopsReplays()) {
+        return;
+      }
       journal.send(Journal.of("replaying"));
-      JsonObject given = replays.get(index);
+      String purpose = given.get("purpose").asString();
       Node template = Node.parse(given.get("choices").asString());
-      JsonObject event = Journal.of("replayed").add("index", index);
+      if (purpose.equals("failure")) {
+        template = shrunkIfEndless(template);
+      }
+      JsonObject event = Journal.of("replayed").merge(given);
       // Arguments of their own, which no body has changed.
       tries.run(
           template,
@@ -54,12 +68,27 @@ final class Replay {
             event.add("recipe", Recipes.write(parameters, arguments));
             return Ending.PASSED;
           });
-      String purpose = given.get("purpose").asString();
       if (event.get("recipe") != null && !purpose.equals("describe")) {
         repeat(template, purpose, nanosEach, event);
       }
       journal.send(event);
     }
+  }
+
+  /** Such tries are slow, so a search may not have got to the input next to one that ends. */
+  private Node shrunkIfEndless(Node template) {
+    Try first = tries.run(template, null);
+    if (!first.ending.isEndless()) {
+      return template;
+    }
+    int[] left = {ENDLESS_SHRINKS};
+    Shrinker.Test spins =
+        smaller -> {
+          Try attempt = tries.run(smaller, null);
+          left[0] -= Spin.wasBrief() ? 0 : 1;
+          return attempt.ending.isEndless() ? attempt.input : null;
+        };
+    return Shrinker.shrink(first.input, spins, () -> left[0] > 0).root;
   }
 
   private void repeat(Node template, String purpose, long nanosEach, JsonObject event) {
@@ -69,6 +98,7 @@ final class Replay {
     Try shown = null;
     BitSet marks = new BitSet();
     Budget repeating = new Budget(0);
+    Spin.strictness = STRICTNESS;
     while (wantsAnother(purpose, runs, failures, repeating)) {
       Try attempt =
           tries.run(template, null, arguments -> subject.run(FunctionLog.wrapAll(arguments)));
@@ -77,6 +107,7 @@ final class Replay {
         return;
       }
       runs++;
+      Spin.strictness = attempt.ending.isEndless() ? 1 : Spin.strictness;
       // The first run loads the classes.
       repeating = runs == 1 ? new Budget(nanosEach) : repeating;
       boolean fails = attempt.ending.kind == Ending.Kind.FAILED;
@@ -94,11 +125,19 @@ final class Replay {
       shown = attempt;
       failures += fails ? 1 : 0;
     }
-    event.add("runs", runs).add("passes", passes).add("failures", failures);
+    Spin.strictness = 1;
     if (shown == null) {
       return;
     }
+    Evidence evidence = new Evidence(plan, tries, shown, nanosEach);
+    if (shown.ending.isEndless() && !evidence.hasBriefNeighbour()) {
+      return;
+    }
+    marks.andNot(drift);
     event
+        .add("runs", runs)
+        .add("passes", passes)
+        .add("failures", failures)
         .add("marks", Json.array(marks.stream().toArray()))
         .add("isMalformed", shown.input.hasLoneSurrogate());
     if (shown.arguments != null) {
@@ -107,32 +146,23 @@ final class Replay {
     if (failures > 0) {
       event.add("failure", shown.ending.toJson(plan::isProjectClass));
     }
-    JsonArray lifted = Json.array();
-    for (Bound bound : shown.input.lifted) {
-      boolean isProbed = failures > 0 && !purpose.equals("debug");
-      lifted.add(
-          shown
-              .input
-              .describe(bound)
-              .add("failsAtOnce", isProbed && failsAtOnce(shown.input, bound)));
+    if (failures > 0 && !runsOnce(purpose)) {
+      evidence.addTo(event, subject.method().getParameterCount());
+    } else {
+      JsonArray lifted = Json.array();
+      shown.input.lifted.stream().map(shown.input::describe).forEach(lifted::add);
+      event.add("lifted", lifted);
     }
-    event.add("lifted", lifted);
+  }
+
+  private static boolean runsOnce(String purpose) {
+    return purpose.equals("once") || purpose.equals("debug");
   }
 
   private static boolean wantsAnother(String purpose, int runs, int failures, Budget repeating) {
-    if (purpose.equals("debug") || (failures == 0 && !purpose.equals("failure"))) {
-      return runs < (purpose.equals("debug") ? 1 : 2);
+    if (runsOnce(purpose) || (failures == 0 && !purpose.equals("failure"))) {
+      return runs < (runsOnce(purpose) ? 1 : 2);
     }
     return runs < 2 || (runs < (failures == runs ? STEADY : FLAKY) && !repeating.hasUsed(1));
-  }
-
-  /** Whether the property stops holding right at the bound, and not somewhere far past it. */
-  private boolean failsAtOnce(Input input, Bound bound) {
-    List<Node> neighbours = Neighbours.justPast(input, bound);
-    long passing =
-        neighbours.stream()
-            .filter(it -> tries.run(it, null).ending.kind == Ending.Kind.PASSED)
-            .count();
-    return 2 * passing < neighbours.size();
   }
 }

@@ -9,6 +9,7 @@ import java.lang.reflect.Method;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -43,6 +44,11 @@ final class SearchPlan {
   /** By the class that runs the property, a number sign, its name and its parameter types. */
   private final JsonObject tasks;
 
+  final Deadline deadline;
+
+  /** The marks that a short search has found a passing input for, under any property. */
+  final BitSet witnessed = new BitSet();
+
   SearchPlan(File file) throws IOException {
     JsonObject json =
         Json.parse(new String(Files.readAllBytes(file.toPath()), StandardCharsets.UTF_8))
@@ -55,6 +61,7 @@ final class SearchPlan {
       subtypes.put(type.getName(), list(type.getValue(), JsonValue::asString));
     }
     tasks = json.get("tasks").asObject();
+    deadline = new Deadline(json.get("deadline"), tasks);
     tasks.forEach(task -> bodies.add(task.getValue().asObject().get("body").asString()));
   }
 

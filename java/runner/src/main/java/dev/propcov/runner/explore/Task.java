@@ -21,6 +21,20 @@ import org.jspecify.annotations.Nullable;
  * aim is an outcome of a site that leads to a mark.
  */
 final class Task {
+  /** One gap of a short search, which is closed once a passing try runs any of its lines. */
+  static final class Gap {
+    /** The marks on those lines. */
+    final List<Integer> lines;
+
+    /** The goals on the way there. */
+    final List<Integer> ways;
+
+    Gap(JsonValue json) {
+      lines = list(json.asObject().get("lines"), JsonValue::asInt);
+      ways = list(json.asObject().get("ways"), JsonValue::asInt);
+    }
+  }
+
   final File journal;
   final File corpus;
 
@@ -46,6 +60,12 @@ final class Task {
   /** Most important first. */
   final List<Integer> goals;
 
+  /** If there are any, nothing else is looked for. */
+  final List<Gap> gaps;
+
+  /** Whether this JVM replays the finds of its own search. */
+  final boolean replaysFinds;
+
   /**
    * Marks that the analysis found a way to. Any other in the main code is one that it ruled out.
    */
@@ -64,6 +84,8 @@ final class Task {
     tryNanos = TimeUnit.MILLISECONDS.toNanos(json.get("tryMillis").asLong());
     seed = json.get("seed").asLong();
     hunts = json.get("hunts").asBoolean();
+    gaps = list(json.get("gaps"), Gap::new);
+    replaysFinds = json.get("replaysFinds").asBoolean();
     observes = json.get("observes").asBoolean();
     sites = new Site[siteCount];
     for (JsonObject each : list(json.get("aims"), JsonValue::asObject)) {

@@ -46,7 +46,7 @@ final class Tries implements AutoCloseable {
   private final Specials specials;
   private final long limitNanos;
   private final Journal journal;
-  private final BlockedInputs blocked;
+  final BlockedInputs blocked;
   private final Spelling spelling = new Spelling();
   private final Thread worker = Thread.currentThread();
   private final Thread onExit = new Thread(() -> abandon("exit"));

@@ -6,39 +6,42 @@ import static dev.propcov.runner.explore.choice.Input.rangeOf;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
 
 /** Inputs next to a find, whose endings say what kind of find it is. */
 public final class Neighbours {
-  private static final String ORDINARY = "azAZ09 -_.";
+  private static final int MAX_STEPPED = 20;
 
   private Neighbours() {}
 
-  /**
-   * The input with its draws only just past a bound. For an alphabet, those are the ordinary
-   * characters that it lacks.
-   */
-  public static List<Node> justPast(Input input, Bound bound) {
+  /** The input with one of its first numbers, sizes or characters one step up or down. */
+  public static List<Node> oneStepAway(Input input) {
     List<Node> templates = new ArrayList<>();
-    boolean isAlphabet = bound.bounds.source.kind == Kind.CHARACTER;
-    for (int index = 0; index < (isAlphabet ? ORDINARY.length() : 1); index++) {
+    for (int index = 0; index < 2 * Math.min(new Draft(input.root).size(), MAX_STEPPED); index++) {
       Draft draft = new Draft(input);
-      boolean isPast = false;
-      for (Node draw : draft.past(bound)) {
-        Range range = rangeOf(draw);
-        BigInteger value =
-            isAlphabet
-                ? BigInteger.valueOf(ORDINARY.charAt(index))
-                : bound.isUpper
-                    ? range.max.add(BigInteger.ONE)
-                    : range.min.subtract(BigInteger.ONE);
-        draft.set(draw, value, true);
-        isPast |= draw.isLifted;
-      }
-      if (isPast) {
+      Node draw = draft.draws.get(index / 2);
+      BigInteger next = drawnBy(draw).add(BigInteger.valueOf(index % 2 == 0 ? -1 : 1));
+      if (rangeOf(draw).kind != Kind.PICK && draft.set(draw, next, false)) {
         templates.add(draft.root);
       }
     }
     return templates;
+  }
+
+  /** The input with one parameter left to chance. */
+  public static Node redrawn(Input input, int parameter) {
+    Node root = input.root.copy();
+    root.fills = false;
+    root.edit().removeIf(child -> Tape.isParameter(child, parameter));
+    return root;
+  }
+
+  /** What was drawn for one parameter, as text. */
+  public static String drawsOf(Input input, int parameter) {
+    return input.root.children.stream()
+        .filter(child -> Tape.isParameter(child, parameter))
+        .map(Node::toString)
+        .collect(Collectors.joining());
   }
 
   /** The input with its large numbers and sizes larger by a factor, where their bounds allow it. */

@@ -73,6 +73,11 @@ public final class Tape {
     return new Choices(this, child(root, index + 1, index, 0));
   }
 
+  /** Whether a child of an input's root holds the draws of that parameter's generator. */
+  static boolean isParameter(Node child, int index) {
+    return child.site == index + 1;
+  }
+
   /** For what the search itself decides about a parameter. */
   public synchronized Choices besideParameter(int index) {
     return new Choices(this, child(root, -index - 1, index, 0));

@@ -3,6 +3,7 @@ package dev.propcov.runner.explore.framework;
 import com.eclipsesource.json.Json;
 import com.eclipsesource.json.JsonArray;
 import com.eclipsesource.json.JsonObject;
+import dev.propcov.runner.explore.watch.Spin;
 import dev.propcov.runner.explore.watch.Watch;
 import dev.propcov.runner.guard.Guard;
 import dev.propcov.runner.text.Texts;
@@ -35,7 +36,7 @@ public final class Ending {
   public static final Ending BLOCKED = new Ending(Kind.BLOCKED, null);
 
   private static final int MAX_WRAPPERS = 8;
-  private static final int MAX_FRAMES = 12;
+  private static final int MAX_FRAMES = 30;
 
   public final Kind kind;
 
@@ -96,12 +97,16 @@ public final class Ending {
     return thrown != null && unwrapped(thrown) instanceof StackOverflowError;
   }
 
+  public boolean isEndless() {
+    return thrown != null && unwrapped(thrown) instanceof Spin.Endless;
+  }
+
   public String cause() {
-    if (thrown instanceof Watch.Exit) {
-      return String.valueOf(thrown.getMessage());
-    }
     if (thrown == null) {
       return "the property returned false";
+    }
+    if (thrown instanceof Watch.Exit || isEndless()) {
+      return String.valueOf(unwrapped(thrown).getMessage());
     }
     // A chain's own message only lists its steps, and the input's words do that.
     String summary = Texts.summary(thrown);
@@ -116,10 +121,10 @@ public final class Ending {
       return "false";
     }
     Throwable inner = unwrapped(thrown);
-    // A stack overflows at any place.
+    // A stack overflows at any place, and an endless loop is stopped at any.
     return inner.getClass().getName()
         + Arrays.stream(inner.getStackTrace())
-            .filter(frame -> !isStackOverflow() && isProjectClass.test(frame.getClassName()))
+            .filter(frame -> !isStackOverflow() && !isEndless() && isProjectClass.test(frame.getClassName()))
             .findFirst()
             .map(frame -> " " + frame.getClassName() + ":" + frame.getLineNumber())
             .orElse("");
@@ -133,26 +138,25 @@ public final class Ending {
       return json;
     }
     Throwable inner = unwrapped(thrown);
-    JsonArray lineage = Json.array();
-    for (Class<?> type = inner.getClass(); type != null; type = type.getSuperclass()) {
-      lineage.add(type.getName());
-    }
-    JsonArray libraries = Json.array();
+    JsonArray frames = Json.array();
+    String callee = null;
     for (StackTraceElement frame : inner.getStackTrace()) {
-      if (isProjectClass.test(frame.getClassName())) {
-        json.add(
-            "frame",
+      if (isProjectClass.test(frame.getClassName()) && frames.size() < MAX_FRAMES) {
+        frames.add(
             Json.object()
                 .add("class", frame.getClassName())
-                .add("line", Math.max(0, frame.getLineNumber())));
-        break;
+                .add("method", frame.getMethodName())
+                .add("line", Math.max(0, frame.getLineNumber()))
+                .add("callee", callee));
       }
-      if (libraries.size() < MAX_FRAMES) {
-        libraries.add(frame.getClassName());
-      }
+      // What we throw in the JVM's place counts as the JVM's.
+      boolean isOurs = frame.getClassName().startsWith(Watch.class.getPackage().getName());
+      callee = isOurs || isStackOverflow() ? null : frame.getMethodName();
     }
     return json.add("stackTrace", Texts.stackTrace(thrown))
-        .add("lineage", lineage)
-        .add("libraries", libraries);
+        .add("class", inner.getClass().getName())
+        .add("isAssertion", inner instanceof AssertionError)
+        .add("isEndless", isEndless())
+        .add("frames", frames);
   }
 }

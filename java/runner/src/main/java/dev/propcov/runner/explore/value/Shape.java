@@ -1,27 +1,21 @@
 package dev.propcov.runner.explore.value;
 
-import com.eclipsesource.json.Json;
-import com.eclipsesource.json.JsonArray;
-import com.eclipsesource.json.JsonObject;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.Array;
-import java.math.BigDecimal;
 import java.util.AbstractList;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One place in a property's arguments, such as the elements of its second parameter: what may stand
- * there, and what the property's own generator put there.
+ * One place in a property's arguments, such as the elements of its second parameter, and what may
+ * stand there.
  */
 public final class Shape {
   /** How values are made. All kinds from {@code STRING} to {@code OPTIONAL} have a length. */
@@ -44,8 +38,6 @@ public final class Shape {
     OPAQUE
   }
 
-  private static final int MAX_CHOICES = 64;
-
   public final Kind kind;
   final Class<?> type;
 
@@ -58,14 +50,6 @@ public final class Shape {
   private @Nullable Shape element;
   private @Nullable List<Maker> makers;
 
-  /** The generator's range of numbers, or of lengths. */
-  @Nullable BigDecimal least;
-
-  @Nullable BigDecimal most;
-
-  /** The generator's enum constants. */
-  final Set<String> choices = new LinkedHashSet<>();
-
   Shape(Kind kind, Class<?> type, List<Shape> inner, Shapes shapes) {
     this.kind = kind;
     this.type = type;
@@ -73,7 +57,7 @@ public final class Shape {
     this.shapes = shapes;
   }
 
-  /** The same type for another place, with nothing seen yet. */
+  /** The same type for another place, with no annotations yet. */
   Shape copy() {
     return new Shape(
         kind, type, inner.stream().map(Shape::copy).collect(Collectors.toList()), shapes);
@@ -105,17 +89,6 @@ public final class Shape {
       makers = kind == Kind.OBJECT ? shapes.makersOf(this) : new ArrayList<>();
     }
     return makers;
-  }
-
-  void saw(BigDecimal number) {
-    least = least == null ? number : least.min(number);
-    most = most == null ? number : most.max(number);
-  }
-
-  void saw(String choice) {
-    if (choices.size() < MAX_CHOICES) {
-      choices.add(choice);
-    }
   }
 
   boolean holdsNumber(Object object) {
@@ -179,22 +152,5 @@ public final class Shape {
   static String sourceOf(Class<?> type) {
     String canonical = type.getCanonicalName();
     return canonical != null ? canonical : type.getName();
-  }
-
-  /** Its other half is {@code Domain} in the core. */
-  public JsonObject toJson() {
-    JsonArray declared = Json.array();
-    annotations.forEach(annotation -> declared.add(Annotations.toJson(annotation)));
-    JsonArray parts = Json.array();
-    if (kind == Kind.STRING) {
-      parts.add(element().toJson());
-    }
-    inner.forEach(part -> parts.add(part.toJson()));
-    return Json.object()
-        .add("annotations", declared)
-        .add("least", least == null ? null : least.toString())
-        .add("most", most == null ? null : most.toString())
-        .add("choices", Json.array(choices.toArray(new String[0])))
-        .add("inner", parts);
   }
 }

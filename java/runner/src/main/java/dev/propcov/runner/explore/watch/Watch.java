@@ -54,6 +54,8 @@ public final class Watch {
   private static Site[] visited = new Site[0];
   private static int visitedCount;
   private static int visit;
+  private static long lastLeft;
+  private static long lastRight;
   static boolean isCounting;
   static @Nullable Compared compared;
 
@@ -74,6 +76,7 @@ public final class Watch {
     hits = new int[marks];
     visited = new Site[aimedAt.length];
     sites = aimedAt;
+    Spin.use();
     observing = true;
   }
 
@@ -89,6 +92,9 @@ public final class Watch {
     visitedCount = 0;
     hitCount = 0;
     visit++;
+    Spin.reset();
+    lastLeft = 0;
+    lastRight = 0;
     compared = log;
     bodyDepth.set(0);
     update();
@@ -97,6 +103,11 @@ public final class Watch {
   /** Whether the last try ran the mark. */
   public static boolean ran(int mark) {
     return visits[mark] == visit;
+  }
+
+  /** The whole numbers that the last try compared last. */
+  public static String[] lastCompared() {
+    return new String[] {Long.toString(lastLeft), Long.toString(lastRight)};
   }
 
   public static void forEachHit(IntConsumer action) {
@@ -175,6 +186,7 @@ public final class Watch {
   /** Notes an outcome, and tells whether its operands are to be kept. */
   static boolean outcome(int site, int sign, long distance) {
     stopIfLate();
+    Spin.see(site, sign, distance);
     int count = count(Features.ofSite(site, sign + 1));
     int slot = Features.ofSite(site, Features.NEARNESS);
     // Far off, only halving the distance is progress. Nearby, each step is, as for a counter.
@@ -231,6 +243,8 @@ public final class Watch {
   }
 
   static void compare(long left, long right, int site, boolean isTelling) {
+    lastLeft = left;
+    lastRight = right;
     long distance = left < right ? right - left : left - right;
     if (outcome(site, Long.compare(left, right), distance) && isTelling) {
       keep(left, right);
@@ -268,6 +282,7 @@ public final class Watch {
   public static void same(@Nullable Object left, @Nullable Object right, int site) {
     if (isCounting) {
       stopIfLate();
+      Spin.see(site, 0, 0);
       count(Features.ofSite(site, left == right ? 1 : 0));
     }
   }

@@ -112,6 +112,9 @@ public final class Rewriter implements ClassFileTransformer {
           code = new Around(code, method.hasFrames, Watch.class, "enterBody", "exitBody");
         }
         JsonValue plan = methods.get(key);
+        if (plan != null && plan.asObject().getBoolean("isTest", false)) {
+          code = new TestArithmetic(code, owner);
+        }
         return new Marker(code, plan, sites);
       }
     }.applyTo(bytes);
