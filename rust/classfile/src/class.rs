@@ -41,7 +41,7 @@ pub struct Class {
     /// The internal name: `com/acme/Hex$Digit`.
     pub name: Sym,
     pub origin: Origin,
-    /// JDK classes are libraries whose methods carry no code.
+    /// JDK classes are libraries whose methods carry no code, until `Program::code` asks for it.
     pub in_jdk: bool,
     pub access: Access,
     pub superclass: Option<Sym>,
@@ -57,6 +57,8 @@ pub struct Class {
     pub fields: Vec<Field>,
     pub methods: Vec<Method>,
     pub(crate) ancestors: OnceLock<Vec<Sym>>,
+    /// For a class of the JDK, its methods once more, with their code.
+    pub(crate) with_code: OnceLock<Vec<Method>>,
 }
 
 #[derive(Debug)]

@@ -154,6 +154,16 @@ impl Jdk {
         ["rt.jar", "jce.jar", "jsse.jar"].into_iter().filter_map(open).collect::<Result<_, _>>().map(Jdk::Jars)
     }
 
+    pub(crate) fn class_names(&self) -> Vec<String> {
+        match self {
+            Jdk::Jars(jars) => jars.iter().flat_map(Container::class_names).map(str::to_owned).collect(),
+            Jdk::Image { image, .. } => {
+                let classes = image.resource_names_iter().flatten().filter(|name| name.extension == "class");
+                classes.map(|name| format!("{}/{}", name.parent, name.base)).collect()
+            }
+        }
+    }
+
     pub(crate) fn read(&self, file: &str) -> Option<Result<Vec<u8>, Error>> {
         let (image, module_of_package) = match self {
             Jdk::Jars(jars) => return jars.iter().find_map(|jar| jar.read(file)),

@@ -46,6 +46,7 @@ pub(crate) fn class(bytes: &[u8], origin: Origin, in_jdk: bool, symbols: &Symbol
         fields: Vec::new(),
         methods: Vec::new(),
         ancestors: OnceLock::new(),
+        with_code: OnceLock::new(),
     };
     parser.class_attributes(file.attributes(), &mut class)?;
     class.fields = file.fields().iter().map(|field| parser.field(&field?, class.name)).collect::<Parsed<_>>()?;

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::classpath::{Container, Jdk};
 use crate::symbols::Symbols;
-use crate::{Class, ClassPath, Error, Field, Method, Origin, Signature, Sym, Type, parse};
+use crate::{Class, ClassPath, Code, Error, Field, Method, Origin, Signature, Sym, Type, parse};
 
 pub struct Program {
     symbols: Symbols,
@@ -80,6 +80,26 @@ impl Program {
                 Err(Error::BrokenClass { file, cause: cause.0 })
             }
         }
+    }
+
+    /// A method's code, which for the JDK is read only now. `None` if it has none, or a newer JDK's cannot be read.
+    pub fn code<'a>(&'a self, method: &'a Method) -> Option<&'a Code> {
+        let Some(class) = self.class(method.class).filter(|class| class.in_jdk) else { return method.code.as_ref() };
+        let methods = class.with_code.get_or_init(|| {
+            let bytes = self.jdk.read(&format!("{}.class", self.text(class.name))).and_then(Result::ok);
+            let class = bytes.and_then(|bytes| parse::class(&bytes, Origin::Library, false, &self.symbols).ok());
+            class.map(|class| class.methods).unwrap_or_default()
+        });
+        methods.iter().find(|it| it.name == method.name && it.descriptor == method.descriptor)?.code.as_ref()
+    }
+
+    /// The internal names of all classes, the JDK's included, sorted.
+    pub fn class_names(&self) -> Vec<String> {
+        let mut names = self.jdk.class_names();
+        names.extend(self.containers.iter().flat_map(Container::class_names).map(str::to_owned));
+        names.sort_unstable();
+        names.dedup();
+        names
     }
 
     /// The main and test classes, in class path order and then by name.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use fixedbitset::FixedBitSet;
 use propcov_classfile::Method;
 use propcov_model::{Counter, FileKey, Line, Location, Outcome, State};
-use propcov_reach::Reach;
+use propcov_reach::{Reach, Reached};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::constants;
@@ -20,6 +20,8 @@ pub(crate) struct Evidence<'a, 'p> {
     pub(crate) counted: &'a CountedCode<'p>,
     /// What was predicted before any coverage was read.
     pub(crate) first_pass: &'a Reach<'p>,
+    /// Whether every try passed, so that nothing which ran can only fail.
+    pub(crate) all_passed: bool,
     pub(crate) setup: &'a Ran<'p>,
     pub(crate) init: &'a Ran<'p>,
     pub(crate) dismissed: &'a FxHashMap<Point, Arc<Dismissal>>,
@@ -41,7 +43,8 @@ pub(crate) struct Lines {
 struct Facts {
     covered: u32,
     missed: Vec<Vec<Point>>,
-    predicted: bool,
+    /// The run took an instruction or a branch that the first pass had left out of the count.
+    is_surprise: bool,
     dismissal: Option<Arc<Dismissal>>,
     throws: bool,
     setup: bool,
@@ -53,13 +56,13 @@ struct Facts {
 
 struct Judge<'a, 'p> {
     evidence: &'a Evidence<'a, 'p>,
-    predicted: FxHashMap<&'p Method, &'a FixedBitSet>,
+    predicted: FxHashMap<&'p Method, &'a Reached<'p>>,
     initializing: FxHashMap<&'p Method, FixedBitSet>,
 }
 
 pub(crate) fn judge(evidence: &Evidence) -> Lines {
     let reachable = evidence.reachable;
-    let predicted = evidence.first_pass.methods.iter().map(|reached| (reached.method, &reached.live)).collect();
+    let predicted = evidence.first_pass.methods.iter().map(|reached| (reached.method, reached)).collect();
     let mut judge = Judge { evidence, predicted, initializing: FxHashMap::default() };
     for (method, live) in &reachable.reach.initializing {
         judge.initializing.entry(method).or_default().union_with(live);
@@ -96,7 +99,7 @@ pub(crate) fn judge(evidence: &Evidence) -> Lines {
             line.instructions = Counter { covered: facts.covered, missed: facts.missed.len() as u32 };
         }
         match (state, facts.dismissal, facts.dead) {
-            (State::Covered, ..) if !facts.predicted => lines.surprises.push(location),
+            (State::Covered, ..) if facts.is_surprise => lines.surprises.push(location),
             (State::Missed, ..) => lines.missed.push((location, facts.missed.concat())),
             (State::Ignored, Some(dismissal), _) => {
                 (line.decided_at, line.reason) = (Some(dismissal.comment.clone()), Some(dismissal.reason.clone()));
@@ -154,6 +157,7 @@ impl<'a, 'p> Judge<'a, 'p> {
             let facts = lines.entry(line).or_default();
             instructions += self.add_instruction(method, &counted.ordinals, facts);
             facts.outcomes.extend(self.outcomes(method, map, counted));
+            facts.is_surprise |= self.took_dead_branch(method, map, counted);
         }
         if instructions.total() > 0 {
             methods.count(instructions.covered > 0);
@@ -184,11 +188,13 @@ impl<'a, 'p> Judge<'a, 'p> {
             |phase: &Ran<'p>| phase.of(method).is_some_and(|run| ordinals.iter().any(|at| run.instruction(*at)));
         let among =
             |set: Option<&FixedBitSet>| set.is_some_and(|set| ordinals.iter().any(|at| set.contains(*at as usize)));
-        facts.predicted |= among(self.predicted.get(method).copied());
         facts.setup |= ran_in(setup);
         facts.ran_in_init |= ran_in(init);
         facts.init |= among(self.initializing.get(method));
         if ran_in(reachable.body) {
+            let predicted = self.predicted.get(method);
+            facts.is_surprise |=
+                !among(predicted.map(|it| if self.evidence.all_passed { &it.viable } else { &it.live }));
             facts.covered += 1;
             return Counter { covered: 1, missed: 0 };
         }
@@ -208,12 +214,24 @@ impl<'a, 'p> Judge<'a, 'p> {
         counter
     }
 
+    fn took_dead_branch(&self, method: &'p Method, map: &MethodMap, counted: &Counted) -> bool {
+        let Some((run, predicted)) = self.evidence.reachable.body.of(method).zip(self.predicted.get(method)) else {
+            return false;
+        };
+        let is_dead = |edge: &u32| {
+            let edge = map.edges[*edge as usize];
+            edge.to.is_some_and(|to| !predicted.steps.contains(&(edge.from, to)))
+        };
+        counted.branches.iter().any(|edges| run.branch(edges) && edges.iter().all(is_dead))
+    }
+
     fn outcomes(&self, method: &'p Method, map: &MethodMap, counted: &Counted) -> Vec<Outcome> {
         let Evidence { reachable, dismissed, .. } = *self.evidence;
         let is_open = |edge: &u32| {
             let edge = map.edges[*edge as usize];
             let (Some(position), Some(to)) = (reachable.position(method), edge.to) else { return false };
-            reachable.reach.methods[position].steps.contains(&(edge.from, to))
+            !reachable.reach.is_settled
+                && reachable.reach.methods[position].steps.contains(&(edge.from, to))
                 && reachable.counts((position, to))
                 && [edge.from, to].iter().all(|at| !dismissed.contains_key(&(position, *at)))
         };

@@ -88,6 +88,15 @@ impl<'p> Ran<'p> {
         let surprise = |method| Surprise { method, ran: self.runs[method].instructions().clone() };
         self.order.iter().copied().filter(unforeseen).map(surprise).collect()
     }
+
+    /// The methods that ran a live instruction from which, as `reach` has it, the property cannot pass.
+    pub(crate) fn doomed(&self, reach: &Reach<'p>) -> Vec<&'p Method> {
+        let ran_doomed = |reached: &&Reached<'p>| {
+            let mut doomed = reached.live.difference(&reached.viable);
+            self.of(reached.method).is_some_and(|run| doomed.any(|at| run.instruction(at as u32)))
+        };
+        reach.methods.iter().filter(ran_doomed).map(|reached| reached.method).collect()
+    }
 }
 
 fn size(method: &Method) -> u32 {

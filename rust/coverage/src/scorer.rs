@@ -61,6 +61,11 @@ fn distinct_inputs(execution: &Execution) -> Option<u64> {
     Some((observed.generated() as f64 * (1.0 - (duplicates.percent + 0.05) / 100.0)).ceil() as u64)
 }
 
+/// A discarded try may have ended anywhere, as a failing one may.
+fn every_try_passed(execution: &Execution) -> bool {
+    execution.status == Status::Passed && execution.observed.as_ref().is_none_or(|observed| observed.discarded == 0)
+}
+
 impl<'p> Scorer<'p> {
     pub fn new(program: &'p Program, settings: Settings) -> Result<Self, Error> {
         let mut warnings = BTreeSet::new();
@@ -108,9 +113,14 @@ impl<'p> Scorer<'p> {
         first_pass: &Reach<'p>,
         body: &Ran<'p>,
     ) -> Result<Option<Reach<'p>>, Error> {
-        let (surprises, hints) = (&body.beyond(first_pass), hints(execution, first_pass.failed_attempts));
-        if !surprises.is_empty() {
-            return self.analyse(property, Hints { surprises, ..hints }).map(Some);
+        let recovering = &if every_try_passed(execution) { body.doomed(first_pass) } else { Vec::new() };
+        let surprises = &body.beyond(first_pass);
+        let hints = Hints { surprises, recovering, ..hints(execution, first_pass.failed_attempts) };
+        let ran = || body.methods().map(|(method, run)| (method, run.instructions().clone())).collect();
+        if execution.status == Status::Passed && self.analyser.has_no_input(property) {
+            return self.analyse(property, Hints { ran: Some(&ran()), has_no_input: true, ..hints }).map(Some);
+        } else if !surprises.is_empty() || !recovering.is_empty() {
+            return self.analyse(property, hints).map(Some);
         }
         let all_inputs_ran =
             distinct_inputs(execution).is_some_and(|ran| self.analyser.count_inputs(property) == Some(ran));
@@ -122,8 +132,7 @@ impl<'p> Scorer<'p> {
         if !may_narrow || execution.status != Status::Passed {
             return Ok(None);
         }
-        let ran = body.methods().map(|(method, run)| (method, run.instructions().clone())).collect();
-        let narrowed = self.analyse(property, Hints { ran: Some(&ran), all_inputs_ran, ..hints })?;
+        let narrowed = self.analyse(property, Hints { ran: Some(&ran()), all_inputs_ran, ..hints })?;
         Ok(Some(narrowed).filter(|it| it.failed_attempts == first_pass.failed_attempts))
     }
 
@@ -150,7 +159,8 @@ impl<'p> Scorer<'p> {
         let reachable = &*reachable;
         let dismissed = &dismissal::apply(reachable, self.dismissals(counted)?);
         dismissal::note_use(reachable, dismissed);
-        let lines = lines::judge(&Evidence { reachable, counted, first_pass: &first_pass, setup, init, dismissed });
+        let (first_pass, all_passed) = (&*first_pass, every_try_passed(execution));
+        let lines = lines::judge(&Evidence { reachable, counted, first_pass, all_passed, setup, init, dismissed });
         let mut coverage = Coverage {
             analysis: reach.analysis,
             fallback: reach.fallback.clone(),

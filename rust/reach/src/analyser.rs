@@ -8,7 +8,7 @@ use propcov_model::{Analysis, Property};
 use rustc_hash::FxHashMap;
 
 use crate::harness::{Harness, Parameter};
-use crate::models::{self, Effects};
+use crate::models::{self, Effects, SelfCalls};
 use crate::precise::Failure;
 use crate::summary::{Reach, summarise};
 use crate::{precise, rta, types};
@@ -20,10 +20,14 @@ pub struct Hints<'a, 'p> {
     /// Positions of the parameters that were null, or held a null.
     pub null_parameters: &'a [usize],
     pub surprises: &'a [Surprise<'p>],
+    /// Methods in which a passing try ran code from which an earlier pass saw no way to pass.
+    pub recovering: &'a [&'p Method],
     /// The instructions that the body ran. With them, code that depends on no input is followed only as far as it ran.
     pub ran: Option<&'a FxHashMap<&'p Method, FixedBitSet>>,
     /// The run had every value of the parameter types, so the body can do nothing else unless it has other input.
     pub all_inputs_ran: bool,
+    /// The property takes no parameters, so the body can do nothing else unless it draws values itself.
+    pub has_no_input: bool,
     /// How many attempts of the precise analysis to leave out: `Reach::failed_attempts` of an earlier pass.
     pub failed_attempts: usize,
     /// When to give up, with no result.
@@ -47,6 +51,7 @@ impl Hints<'_, '_> {
 pub struct Analyser<'p> {
     pub(crate) program: &'p Program,
     effects: RwLock<FxHashMap<(Sym, &'p Method), Arc<Effects>>>,
+    self_calls: RwLock<FxHashMap<(&'p Class, &'p Method), Arc<SelfCalls>>>,
     functions: RwLock<FxHashMap<Sym, bool>>,
 
     /// The fields that the project's code assigns, and whether it does so outside their class's static initializer.
@@ -60,6 +65,7 @@ impl<'p> Analyser<'p> {
         Analyser {
             program,
             effects: RwLock::default(),
+            self_calls: RwLock::default(),
             functions: RwLock::default(),
 
             assigned: OnceLock::new(),
@@ -73,7 +79,13 @@ impl<'p> Analyser<'p> {
         let harness = Harness::of(self.program, property, hints.null_parameters)?;
 
         let simply = |analysis| {
-            Some(summarise(self, &harness, &rta::analyse(self, &harness, hints, analysis == Analysis::Cha)?, analysis))
+            Some(summarise(
+                self,
+                &harness,
+                rta::analyse(self, &harness, hints, analysis == Analysis::Cha)?,
+                hints,
+                analysis,
+            ))
         };
         if analysis != Analysis::Precise {
             return simply(analysis);
@@ -85,7 +97,7 @@ impl<'p> Analyser<'p> {
             }
             match precise::analyse(self, &harness, hints, attempt) {
                 Ok(flow) => {
-                    let reach = summarise(self, &harness, &flow, analysis);
+                    let reach = summarise(self, &harness, flow, hints, analysis);
                     return Some(Reach { failed_attempts, simplification: attempt.simplification, ..reach });
                 }
                 Err(cause) => failure = cause,
@@ -98,6 +110,13 @@ impl<'p> Analyser<'p> {
             Failure::Unexpected(method) => format!("the precise analysis cannot follow the bytecode of {method}"),
         });
         Some(Reach { fallback, failed_attempts: precise::ATTEMPTS.len(), ..simply(Analysis::Rta)? })
+    }
+
+    /// Whether the framework gives the property nothing. A plain test may hand its inputs to a function instead.
+    pub fn has_no_input(&self, property: &Property) -> bool {
+        property.descriptor.starts_with("()")
+            && property.bodies.is_empty()
+            && ["jqwik", "junit-quickcheck"].contains(&property.framework.as_str())
     }
 
     /// How many inputs the parameter types allow, if they are all truth values and enums.
@@ -126,6 +145,18 @@ impl<'p> Analyser<'p> {
 
     pub(crate) fn effects(&self, class: Sym, method: &'p Method) -> Arc<Effects> {
         cached(&self.effects, (class, method), || Arc::new(models::effects(self.program, class, method)))
+    }
+
+    pub(crate) fn self_calls(&self, class: &'p Class, method: &'p Method) -> Arc<SelfCalls> {
+        cached(&self.self_calls, (class, method), || Arc::new(SelfCalls::of(self.program, class, method)))
+    }
+
+    /// What a modelled constructor calls of the methods that `class` overrides.
+    pub(crate) fn called_by_constructor(&self, class: &'p Class, constructor: &'p Method) -> Vec<&'p Method> {
+        let modelled = self.program.class(constructor.class).into_iter().flat_map(|it| self.program.supertypes(it));
+        let overrides =
+            modelled.filter(|it| it.name != Sym::OBJECT).flat_map(|it| types::overrides(self.program, class, it));
+        overrides.filter(|(it, _)| self.self_calls(class, constructor).includes(it)).map(|(_, own)| own).collect()
     }
 
     pub(crate) fn is_function(&self, class: &Class) -> bool {

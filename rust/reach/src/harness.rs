@@ -6,12 +6,14 @@ use rustc_hash::FxHashSet;
 
 use crate::implicit::Container;
 use crate::runners::{ARBITRARY, CHAINS, FUNCTIONS, JQWIK, LAZY_TYPES, NULLABLE, RUNNERS, Runner, has, with_meta};
-use crate::{registered, specs, types};
+use crate::{expected, registered, specs, types};
 
 pub(crate) struct Harness<'p> {
     pub(crate) body: &'p Method,
     /// The property fails if the body returns false.
     pub(crate) must_hold: bool,
+    /// It passes if the body throws one of these.
+    pub(crate) expected: Vec<Sym>,
     /// The type of the body's `this`, where that is not the test instance but any function object.
     pub(crate) receiver: Option<Type>,
     /// The bodies of a test's further checks, whose arguments are unknown.
@@ -118,9 +120,12 @@ impl<'p> Harness<'p> {
             [")Z", ")Ljava/lang/Boolean;"].iter().any(|end| program.text(body.descriptor).ends_with(end));
         let must_hold = returns_truth && property.bodies.is_empty() && runner.name == JQWIK.name;
         let neighbours = neighbours(program, property);
+        let before = instances.iter().flat_map(|instance| instance.before.iter().copied());
+        let expected = expected::exceptions(program, &hosts, &around, before.chain([body]).collect());
         Some(Harness {
             body,
             must_hold,
+            expected,
             receiver,
             other_bodies,
             instances,

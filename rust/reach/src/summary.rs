@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use crate::flow::{Edge, Flow, MOST_OWN_TARGETS};
 use crate::harness::Harness;
-use crate::{Analyser, viability};
+use crate::{Analyser, Hints, settled, viability};
 
 /// Of the many calls into a library that could each lead to the same callback, this many become edges.
 const MAX_SITES_PER_CALLBACK: usize = 4;
@@ -23,6 +23,8 @@ pub struct Reach<'p> {
     pub simplification: Option<&'static str>,
     /// How many attempts of the precise analysis ran out of steps. A second pass need not make them again.
     pub failed_attempts: usize,
+    /// The property has no input, so it can do only what it did.
+    pub is_settled: bool,
     /// The main and test methods that the body reaches. The property's own comes first.
     pub methods: Vec<Reached<'p>>,
     /// What wide calls lead to. Each set is sorted, and differs from the others.
@@ -77,11 +79,15 @@ pub type Target = (usize, CallKind);
 pub(crate) fn summarise<'p>(
     analyser: &Analyser<'p>,
     harness: &Harness,
-    flow: &Flow<'p>,
+    mut flow: Flow<'p>,
+    hints: Hints<'_, 'p>,
     analysis: Analysis,
 ) -> Reach<'p> {
+    let is_settled =
+        hints.ran.filter(|_| hints.has_no_input).is_some_and(|ran| settled::limit(analyser, &mut flow, ran));
+    let flow = &flow;
     let body = flow.reached_from(&flow.roots);
-    let viable = viability::viable(analyser, flow, &body, harness.must_hold);
+    let viable = viability::viable(analyser, harness, flow, &body, hints.recovering);
     let mut methods: Vec<Reached> = Vec::new();
     let mut positions: FxHashMap<&Method, usize> = FxHashMap::default();
     let mut position_of = vec![None; flow.activations.len()];
@@ -127,6 +133,7 @@ pub(crate) fn summarise<'p>(
         fallback: None,
         simplification: None,
         failed_attempts: 0,
+        is_settled,
         methods,
         target_sets,
         initializing: live_in(flow, &flow.reached_from(&flow.initializers)),

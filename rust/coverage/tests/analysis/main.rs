@@ -50,6 +50,11 @@ fn the_jdk_and_libraries_call_back() {
 }
 
 #[test]
+fn no_rule_hides_a_line() {
+    check("Claimed.java");
+}
+
+#[test]
 fn reflection_is_followed() {
     check("Reflective.java");
 }

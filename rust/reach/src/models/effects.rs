@@ -4,7 +4,7 @@ use super::Role;
 
 /// A call that a model makes on values whose types do not announce it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Implied {
+pub enum Implied {
     /// `equates:`
     Equals,
     /// `hashes:`
@@ -36,7 +36,7 @@ impl Implied {
 
 /// Whom an implied call goes to. It goes on into arrays and modelled containers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Subject {
+pub enum Subject {
     /// `self`
     Receiver,
     /// `args`
@@ -49,6 +49,9 @@ pub(crate) enum Subject {
     Actual,
     /// `expected`: the same, with the first argument as the call's argument.
     Expected,
+    /// `any`: the arguments whose types have `Object` or a type variable in them, and all that has one of the call's
+    /// type variables as its type.
+    Any,
     /// The arguments that are declared as `Object` or a type variable.
     Untyped,
     /// `escaped`: all that was ever handed to an `open` method.
@@ -61,7 +64,7 @@ macro_rules! intrinsics {
     ($($variant:ident = $word:literal,)*) => {
         /// `is:`, a model that needs code.
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        pub(crate) enum Intrinsic { $($variant,)* }
+        pub enum Intrinsic { $($variant,)* }
 
         impl Intrinsic {
             fn named(word: &str) -> Option<Intrinsic> {
@@ -123,72 +126,79 @@ intrinsics! {
     RealCalls = "real-calls",
 }
 
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Effects {
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Effects {
     /// The rules say all that it does.
-    pub(crate) known: bool,
+    pub known: bool,
     /// Its arguments escape, and its results may be anything of their type, escaped objects included.
-    pub(crate) open: bool,
+    pub open: bool,
+    /// It is a framework's, and hands on what its generators make. That is null only if the user made it so, and it
+    /// looks into a value only when it is handed that value itself.
+    pub generates: bool,
+    /// It runs a generator, so its caller has input.
+    pub draws: bool,
     /// It may make an instance of a class whose literal it is given.
-    pub(crate) instantiates: bool,
+    pub instantiates: bool,
     /// Its results may be instances of any class, which it has made by reflection.
-    pub(crate) reflective: bool,
+    pub reflective: bool,
     /// Its result, and what it passes to callbacks, may be null.
-    pub(crate) nulls: bool,
+    pub nulls: bool,
     /// It may swallow what a callback throws.
-    pub(crate) catches: bool,
+    pub catches: bool,
     /// `failures`: it takes or hands out exceptions that were thrown elsewhere.
-    pub(crate) failures: bool,
-    /// It throws no unchecked exception of its own.
-    pub(crate) total: bool,
-    /// It never returns.
-    pub(crate) fails: bool,
+    pub failures: bool,
+    /// It throws no unchecked exception of its own, unless it is given null for a type other than `Object`.
+    pub total: bool,
+    /// It always throws.
+    pub fails: bool,
+    /// It ends the JVM.
+    pub exits: bool,
     /// `on-failure`: it calls back only on its way to failing.
-    pub(crate) on_failure: bool,
-    /// It calls nothing that its receiver overrides.
-    pub(crate) selfless: bool,
+    pub on_failure: bool,
     /// Its result keeps no callback for later.
-    pub(crate) eager: bool,
+    pub eager: bool,
     /// Its type variables, and the elements of its arrays, are all one.
-    pub(crate) mixes: bool,
+    pub mixes: bool,
     /// `self`: it returns its receiver.
-    pub(crate) returns_receiver: bool,
+    pub returns_receiver: bool,
+    /// Its result is another handle on the member that its receiver names.
+    pub alias: bool,
     /// Mocks make its callbacks later.
-    pub(crate) stubs: bool,
+    pub stubs: bool,
     /// A result of the type variable `SELF` is its receiver.
-    pub(crate) fluent: bool,
+    pub fluent: bool,
     /// It looks into the value that its receiver, an assertion, is about.
-    pub(crate) inspects: bool,
+    pub inspects: bool,
     /// Its result stands for the truth value that it was given.
-    pub(crate) forwards: bool,
+    pub forwards: bool,
     /// `needs:true` or `needs:false`: it throws unless it is given that value.
-    pub(crate) needs: Option<bool>,
+    pub needs: Option<bool>,
     /// `needs-equal`: it throws if an `equals` that it calls is false.
-    pub(crate) needs_equal: bool,
+    pub needs_equal: bool,
     /// It returns false if an `equals` that it calls does.
-    pub(crate) conjunct: bool,
-    /// `uses:NAMES`: of what its receiver overrides, it calls only these.
-    pub(crate) uses: Option<&'static str>,
-    /// `reads:NAMES`: the same for the collections that it is given.
-    pub(crate) reads: Option<&'static str>,
+    pub conjunct: bool,
+    /// `reads:NAMES`: it calls only these methods of the collections that it is given.
+    pub reads: Option<&'static str>,
+    /// `casts:CLASSES`: it may take its arguments, and what they hold, for these types.
+    pub casts: Option<&'static str>,
     /// `failing:NAMES`: it makes these callbacks only on its way to failing.
-    pub(crate) failing: Option<&'static str>,
+    pub failing: Option<&'static str>,
     /// What it does depends only on what it is given. That holds for one that is `known` and not `open`, unless it
     /// `varies`.
-    pub(crate) repeatable: bool,
-    pub(crate) varies: bool,
+    pub repeatable: bool,
+    pub varies: bool,
     /// `range:0..max`, of an integer result.
-    pub(crate) range: Option<(i64, i64)>,
+    pub range: Option<(i64, i64)>,
     /// `throws:CLASS`
-    pub(crate) throws: Option<&'static str>,
+    pub throws: Option<&'static str>,
     /// `by-name:NAMES`: it calls the methods whose names it is given, and those in this list.
-    pub(crate) by_name: Option<&'static str>,
+    pub by_name: Option<&'static str>,
     /// `calls:ROLE`: it may call each method of that role.
-    pub(crate) calls: Option<Role>,
+    pub calls: Option<Role>,
     /// `notifies:ROLE`: the same, for those that can take its first argument.
-    pub(crate) notifies: Option<Role>,
-    pub(crate) intrinsic: Option<Intrinsic>,
-    pub(crate) implied: Vec<(Implied, Vec<Subject>)>,
+    pub notifies: Option<Role>,
+    pub intrinsic: Option<Intrinsic>,
+    pub implied: Vec<(Implied, Vec<Subject>)>,
 }
 
 impl Effects {
@@ -198,17 +208,52 @@ impl Effects {
         for word in words {
             effects.apply(word).ok_or(word)?;
         }
-        if !effects.known {
-            (effects.open, effects.nulls, effects.catches) = (true, true, true);
-            effects.instantiates |= !effects.reflective;
-            let all = [Implied::Equals, Implied::HashCode, Implied::ToString, Implied::CompareTo];
-            effects.implied.extend(all.map(|call| (call, vec![Subject::Untyped])));
-        }
         effects.implied.retain(|(_, subjects)| !subjects.is_empty());
-        Ok(effects)
+        Ok(effects.unless_known())
     }
 
-    pub(crate) fn is_repeatable(&self) -> bool {
+    /// Adds all that a method could do, unless the rules say what it does.
+    fn unless_known(mut self) -> Effects {
+        if !self.known {
+            (self.open, self.nulls, self.catches) = (true, true, true);
+            self.instantiates |= !self.reflective;
+            self.inspects |= self.fluent;
+            let mut subjects = vec![if self.generates { Subject::Untyped } else { Subject::Any }];
+            subjects.extend(self.fluent.then_some(Subject::Actual));
+            let calls = [Implied::Equals, Implied::HashCode, Implied::ToString, Implied::CompareTo];
+            let missing =
+                calls.map(|call| (call, subjects.clone())).into_iter().filter(|it| !self.implied.contains(it));
+            self.implied.extend(missing.collect::<Vec<_>>());
+        }
+        self
+    }
+
+    /// The same without any word that rules something out.
+    pub fn without_claims(&self) -> Effects {
+        let kept = Effects {
+            known: false,
+            total: false,
+            fails: false,
+            on_failure: false,
+            eager: false,
+            returns_receiver: false,
+            needs: None,
+            needs_equal: false,
+            conjunct: false,
+            reads: None,
+            failing: None,
+            repeatable: false,
+            range: None,
+            ..self.clone()
+        };
+        kept.unless_known()
+    }
+
+    pub(crate) fn looks_at_any(&self) -> bool {
+        self.implied.iter().any(|(_, subjects)| subjects.contains(&Subject::Any))
+    }
+
+    pub fn is_repeatable(&self) -> bool {
         !self.varies && (self.repeatable || (self.known && !self.open))
     }
 
@@ -234,6 +279,7 @@ impl Effects {
             "actual" => Subject::Actual,
             "expected" => Subject::Expected,
             "first" => Subject::First,
+            "any" => Subject::Any,
             "escaped" => Subject::Escaped,
             variable => Subject::Variable(variable),
         };
@@ -246,9 +292,9 @@ impl Effects {
         match key {
             "is" => self.intrinsic = Some(Intrinsic::named(value)?),
             "needs" => self.needs = Some(value.parse().ok()?),
-            "uses" => self.uses = Some(value),
-            "reads" => self.reads = Some(value),
-            "failing" => self.failing = Some(value),
+            "casts" => self.casts = Some(value),
+            "reads" => self.reads = Some(value).filter(|names| *names != "*"),
+            "failing" => self.failing = Some(value).filter(|names| !names.is_empty()),
             "by-name" => self.by_name = Some(value),
             "calls" => self.calls = Some(Role::named(value)?),
             "notifies" => self.notifies = Some(Role::named(value)?),
@@ -281,7 +327,10 @@ impl Effects {
             "total" => &mut self.total,
             "fails" => &mut self.fails,
             "on-failure" => &mut self.on_failure,
-            "selfless" => &mut self.selfless,
+            "exits" => &mut self.exits,
+            "draws" => &mut self.draws,
+            "alias" => &mut self.alias,
+            "generates" => &mut self.generates,
             "eager" => &mut self.eager,
             "mixes" => &mut self.mixes,
             "self" => &mut self.returns_receiver,

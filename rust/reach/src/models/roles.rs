@@ -6,7 +6,7 @@ use super::MODELS;
 use crate::runners::with_meta;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Role {
+pub enum Role {
     /// A container assigns the field, or calls the setter or constructor.
     Injected,
     /// The field of a test gets a mock, or one that runs real methods too.

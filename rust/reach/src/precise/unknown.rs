@@ -9,7 +9,7 @@ use super::call_graph::Region;
 use super::heap::{Cell, Escape, FlowEdge};
 use super::interpreter::{arrays, fields};
 use super::ints::Ints;
-use super::plugins::containers;
+use super::plugins::{containers, generated};
 use super::solver::Solver;
 use super::values::{Obj, Object, Source, Value};
 use crate::runners::CONTINUATION;
@@ -98,7 +98,10 @@ impl<'p> Solver<'_, 'p> {
         }
         if class.in_jdk && class.access.is_final() && self.program.type_parameters(class).is_empty() {
             objects.push(self.values.obj(Object::Modelled { class, allocation: None, exact: true }));
-        } else if !class.in_project() || subtypes.is_empty() || self.analyser.is_function(class) {
+        } else if !class.in_project()
+            || subtypes.is_empty()
+            || self.analyser.is_function(class) && !(source == Source::Library && generated::are_ruled_out(self, class))
+        {
             let ty = self.values.type_id(ty);
             objects.push(self.values.obj(Object::Opaque(ty, source)));
         }

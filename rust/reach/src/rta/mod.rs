@@ -11,6 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::flow::{Activation, Continuation, Edge, Flow, MOST_OWN_TARGETS, Thrown};
 use crate::harness::{Generators, Harness};
+use crate::models::Implied;
 use crate::{Analyser, Hints, Surprise, implicit, models, types};
 
 /// An activation and one of its instructions.
@@ -122,6 +123,11 @@ impl<'p> Rta<'_, 'p> {
         harness.receiver.iter().for_each(|ty| self.any(ty));
         for parameter in &harness.parameters {
             self.any(&parameter.ty);
+            // A generated function picks its result by the hash codes of its arguments.
+            let class = parameter.ty.class().and_then(|name| self.program.class(name));
+            if parameter.lazy && class.is_some_and(|class| self.analyser.is_function(class)) {
+                self.imply((body, 0), Implied::HashCode, Continuation::Ordinary);
+            }
             self.generate(if parameter.lazy { (body, 0) } else { setup }, &parameter.generators);
         }
         for method in harness.other_bodies.iter().copied().chain(surprises.iter().map(|surprise| surprise.method)) {
@@ -348,7 +354,7 @@ impl<'p> Rta<'_, 'p> {
             || method.code.as_ref().is_none_or(|code| code.ops.iter().any(|op| matches!(op, Op::Return(_))));
         if method.access.is_native() || models::is_modelled(self.program, method.class) {
             let effects = self.analyser.effects(member.class, method);
-            returns = !effects.fails;
+            returns = !effects.fails && !effects.exits;
             self.model(site, member.class, method, &effects);
         }
         if !returns && kind.is_none() {

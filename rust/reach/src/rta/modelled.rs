@@ -27,7 +27,17 @@ impl<'p> Rta<'_, 'p> {
                 ["java/lang/Iterable", "java/util/Map", "java/util/Iterator"].map(|name| self.program.sym(name)),
             );
         }
-        if !method.access.is_static() && !effects.selfless && method.name != Sym::INIT {
+        handed.extend(effects.casts.iter().flat_map(|names| names.split(',')).map(|name| self.program.sym(name)));
+        if method.name == Sym::INIT {
+            let caller = self.flow.activations[site.0].method.and_then(|caller| self.program.class(caller.class));
+            for class in caller.filter(|class| class.superclass == Some(method.class)).into_iter() {
+                let subclasses = self.program.project_subtypes(class.name);
+                for own in subclasses.flat_map(|it| self.analyser.called_by_constructor(it, method)).collect::<Vec<_>>()
+                {
+                    self.call_virtual(site, own.class, own, CallKind::Callback, continuation);
+                }
+            }
+        } else if !method.access.is_static() && ![Sym::OBJECT, Sym::ENUM].contains(&method.class) {
             handed.push(through);
         }
         for class in handed.into_iter().filter(|class| *class != Sym::OBJECT) {
@@ -49,11 +59,13 @@ impl<'p> Rta<'_, 'p> {
             Type::Array(element) => !matches!(**element, Type::Primitive(_)),
             ty => matches!(ty, Type::Variable(_)),
         });
+        let is_generic =
+            self.program.class(method.class).is_some_and(|it| !self.program.type_parameters(it).is_empty());
         let is_held = |subject: &Subject| {
             matches!(
                 subject,
                 Subject::Receiver | Subject::Variable(_) | Subject::Escaped | Subject::Actual | Subject::Expected
-            )
+            ) || (*subject == Subject::Any && is_generic)
         };
         let has_subjects =
             |subjects: &[Subject]| takes_objects || (method.class != Sym::OBJECT && subjects.iter().any(is_held));
@@ -70,7 +82,7 @@ impl<'p> Rta<'_, 'p> {
         self.link(site, junction, CallKind::Callback, continuation);
     }
 
-    fn imply(&mut self, site: Site, implied: Implied, continuation: Continuation) {
+    pub(super) fn imply(&mut self, site: Site, implied: Implied, continuation: Continuation) {
         if implied == Implied::Beans {
             self.map(site);
             for implied in [Implied::HashCode, Implied::Equals, Implied::CompareTo, Implied::ToString] {

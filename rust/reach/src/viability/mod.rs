@@ -8,9 +8,10 @@ mod truth;
 
 use std::collections::VecDeque;
 
+use crate::harness::Harness;
 use crate::{Analyser, stack};
 use fixedbitset::FixedBitSet;
-use propcov_classfile::{Code, Constant, Handler, Kind, Op, Sym, Type};
+use propcov_classfile::{Code, Constant, Handler, Kind, Method, Op, Sym, Type};
 use propcov_model::CallKind;
 use rustc_hash::FxHashMap;
 use truth::{Place, successors};
@@ -54,13 +55,33 @@ pub(crate) struct Viability {
     pub(crate) catches: Vec<(u32, u32)>,
 }
 
-/// For each activation in `body`, by its index in the flow. With `must_hold`, the first root has to return true.
-pub(crate) fn viable<'p>(analyser: &Analyser<'p>, flow: &Flow<'p>, body: &[usize], must_hold: bool) -> Vec<Viability> {
+/// For each activation in `body`, by its index in the flow. The property can pass however a method in `recovering` ends.
+pub(crate) fn viable<'p>(
+    analyser: &Analyser<'p>,
+    harness: &Harness,
+    flow: &Flow<'p>,
+    body: &[usize],
+    recovering: &[&'p Method],
+) -> Vec<Viability> {
     let mut solver = Solver::new(analyser, flow, body);
     solver.find_escapes(body);
     let mut viable = vec![Viability::default(); flow.activations.len()];
-    flow.roots.iter().for_each(|root| solver.wanted[*root].returns = [!must_hold || *root != flow.roots[0], true]);
-    let mut queue = Queue::of(flow.roots.iter().copied(), flow);
+    for root in &flow.roots {
+        solver.wanted[*root].returns = [!harness.must_hold || *root != flow.roots[0], true];
+    }
+    let is_subtype = |class, of| analyser.program.is_subtype(class, of);
+    for (thrown, position) in &solver.thrown {
+        let fits =
+            |class: &Sym| is_subtype(thrown.class, *class) || (!thrown.exact && is_subtype(*class, thrown.class));
+        solver.wanted[flow.roots[0]].exceptions.set(*position, harness.expected.iter().any(fits));
+    }
+    let is_recovering = |index: &usize| flow.activations[*index].method.is_some_and(|it| recovering.contains(&it));
+    let recovering: Vec<usize> = body.iter().copied().filter(is_recovering).collect();
+    for index in &recovering {
+        solver.wanted[*index].returns = [true; 2];
+        solver.wanted[*index].exceptions.insert_range(..);
+    }
+    let mut queue = Queue::of(flow.roots.iter().chain(&recovering).copied(), flow);
     while let Some(index) = queue.pop() {
         let activation = &flow.activations[index];
         let prospects = code_of(activation).map(|code| solver.prospects(index, code)).unwrap_or_default();

@@ -25,7 +25,7 @@ pub(super) fn invoke(solver: &mut Solver, frame: &mut Frame, dispatch: Dispatch,
     let result = match method.and_then(|method| only_code(solver, dispatch, method, &arguments)) {
         Some(code) => solver.call_keeping_recent(frame, code, &mut arguments, invocation),
         None => {
-            let keeps = method.is_some_and(|method| keeps_receiver_private(solver, method));
+            let keeps = method.is_some_and(|method| keeps_receiver_private(solver, method, &arguments));
             for (position, argument) in arguments.iter_mut().enumerate() {
                 *argument = match solver.recent(*argument).filter(|_| keeps && position == 0) {
                     Some(obj) => solver.values.alone(obj),
@@ -58,10 +58,14 @@ pub(super) fn invoke(solver: &mut Solver, frame: &mut Frame, dispatch: Dispatch,
     Ok(())
 }
 
-/// The constructor of a superclass from the JDK, or `getClass`, does not let the object out.
-fn keeps_receiver_private(solver: &Solver, method: &Method) -> bool {
+/// `getClass` does not let the object out, and nor does a constructor from the JDK that calls none of its overrides.
+fn keeps_receiver_private<'p>(solver: &Solver<'_, 'p>, method: &'p Method, arguments: &[Value]) -> bool {
+    let calls_back = || {
+        let class = solver.recent(arguments[0]).and_then(|obj| solver.values.class(obj));
+        class.is_some_and(|class| !solver.analyser.called_by_constructor(class, method).is_empty())
+    };
     solver.program.class(method.class).is_some_and(|class| class.in_jdk)
-        && (method.name == Sym::INIT || solver.program.text(method.name) == "getClass")
+        && ((method.name == Sym::INIT && !calls_back()) || solver.program.text(method.name) == "getClass")
 }
 
 /// The one analysed method that a call runs, where it has at most one receiver.

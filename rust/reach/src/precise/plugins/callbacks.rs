@@ -1,19 +1,18 @@
 //! The calls that modelled code makes on an object, as the type that it takes the object for.
 
 use std::rc::Rc;
-use std::sync::Arc;
 
-use propcov_classfile::{Class, Method, Op, Sym, Type, Variance};
+use propcov_classfile::{Class, Kind, Method, Op, Sym, Type};
 
+use super::implied;
 use super::parametric::{self, ModelCall};
 use crate::flow::Continuation;
+use crate::models::Subject;
 use crate::precise::calls::Invocation;
+use crate::precise::interpreter::arrays;
 use crate::precise::solver::Solver;
 use crate::precise::values::{Obj, Object, Value};
 use crate::{models, types};
-
-/// What is not called on an argument such as a `Collection<? extends E>`, which is there to be read.
-const MUTATORS: [&str; 9] = ["add*", "remove*", "retainAll", "clear", "set*", "put*", "replace*", "sort", "compute*"];
 
 /// The types that the rule `reads:` is about.
 pub(super) const COLLECTIONS: [&str; 4] =
@@ -39,26 +38,66 @@ pub(crate) fn call_back<'p>(
     ty: &Type,
     depth: u8,
 ) {
-    let is_read_only = matches!(ty, Type::Class(_, arguments) if !arguments.is_empty() && arguments.iter().all(|a| a.variance == Variance::Extends));
     let is_collection =
         || COLLECTIONS.iter().any(|name| solver.program.is_subtype(view.name, solver.program.sym(name)));
-    let (effects, reads) = (Arc::clone(&call.effects), call.effects.reads.filter(|_| is_collection()));
-    let is_called = |name: &str| match reads {
-        Some(names) => {
-            models::lists(names, name) || (depth > 0 && effects.uses.is_some_and(|names| models::lists(names, name)))
-        }
-        None => !is_read_only || !MUTATORS.iter().any(|glob| models::matches(glob, name)),
+    let reads = call.effects.reads.filter(|_| is_collection());
+    let (analyser, called) = (solver.analyser, call.method);
+    // It may come from a method of the receiver, as the iterator does with which `removeAll` removes.
+    let receivers = solver.values.objects(if depth > 0 && reads.is_some() { call.receiver } else { Value::NOTHING });
+    let own: Vec<&Class> = receivers.iter().filter_map(|obj| analysed_class(solver, *obj)).collect();
+    let is_called = |_, method: &Method| {
+        reads.is_none_or(|names| models::lists(names, analyser.program.text(method.name)))
+            || own.iter().any(|class| analyser.self_calls(class, called).names(method.name))
     };
-    call_overrides(solver, call, (value, view, ty), depth, is_called);
+    call_overrides(solver, call, (value, view, ty), depth, call.effects.open || reads.is_some(), is_called);
 }
 
-/// The same for the receiver, of which the method calls only what a rule says, if one does.
-pub(crate) fn call_back_receiver<'p>(solver: &mut Solver<'_, 'p>, call: &mut ModelCall<'_, 'p>, class: &'p Class) {
-    let uses = call.effects.uses;
-    let is_for_each = solver.program.text(call.method.name) == "iterator" && is_for_each(solver);
-    let is_called =
-        |name: &str| uses.is_none_or(|names| models::lists(names, name)) && !(is_for_each && name == "remove");
-    call_overrides(solver, call, (call.receiver, class, &solver.program.own_type(class)), 0, is_called);
+fn analysed_class<'p>(solver: &Solver<'_, 'p>, obj: Obj) -> Option<&'p Class> {
+    solver.values.class(obj).filter(|_| matches!(solver.values.object(obj), Object::Made(..) | Object::Any(_)))
+}
+
+/// The same for the receiver, of which the method's code shows what it calls.
+pub(crate) fn call_back_receiver<'p>(solver: &mut Solver<'_, 'p>, call: &mut ModelCall<'_, 'p>, view: &'p Class) {
+    let (analyser, called, junction) = (solver.analyser, call.method, call.invocation.junction);
+    let is_for_each = solver.program.text(called.name) == "iterator" && is_for_each(solver);
+    let is_called = |class: Option<&'p Class>, method: &Method| {
+        class.is_none_or(|class| analyser.self_calls(class, called).includes(method))
+            && !(is_for_each && analyser.program.text(method.name) == "remove")
+    };
+    // A constructor need not keep what its object overrides: each later call on the object finds that again.
+    call.invocation.junction = junction.filter(|_| called.name != Sym::INIT);
+    if called.class != Sym::OBJECT {
+        call_overrides(solver, call, (call.receiver, view, &solver.program.own_type(view)), 0, true, is_called);
+    }
+    call.invocation.junction = junction;
+}
+
+/// The same for arguments that it may cast: to the types that a rule names, or if nothing is known of it, to any.
+pub(crate) fn call_back_cast<'p>(solver: &mut Solver<'_, 'p>, call: &mut ModelCall<'_, 'p>) {
+    let program = solver.program;
+    for name in call.effects.casts.into_iter().flat_map(|names| names.split(',')).map(|name| program.sym(name)) {
+        let Some(view) = program.class(name).filter(|_| program.project_subtypes(name).next().is_some()) else {
+            continue;
+        };
+        let actual = call.effects.fluent.then_some(Subject::Actual).filter(|_| call.receiver != Value::NOTHING);
+        let given =
+            actual.into_iter().chain([Subject::Arguments]).map(|it| implied::value_of(solver, call, it)).collect();
+        let given = solver.values.union_all(given);
+        let all = implied::with_contents(solver, given, name);
+        let value = solver.cast(all, name);
+        call_back(solver, call, value, view, &Type::raw(name), 0);
+    }
+    let Some(object) = program.class(Sym::OBJECT).filter(|_| !call.effects.known) else { return };
+    for (value, ty) in call.arguments.iter().zip(&program.generic_signature(call.method).types) {
+        let value = match ty {
+            Type::Class(Sym::OBJECT, _) => *value,
+            Type::Array(element) if element.class() == Some(Sym::OBJECT) => {
+                arrays::elements(solver, *value, Kind::Reference)
+            }
+            _ => continue,
+        };
+        call_back(solver, call, value, object, &Type::raw(Sym::OBJECT), 0);
+    }
 }
 
 /// Whether the running call gives an iterator that its method only loops over.
@@ -78,7 +117,8 @@ fn call_overrides<'p>(
     call: &mut ModelCall<'_, 'p>,
     (value, view, ty): (Value, &'p Class, &Type),
     depth: u8,
-    is_called: impl Fn(&str) -> bool,
+    downcast: bool,
+    is_called: impl Fn(Option<&'p Class>, &Method) -> bool,
 ) {
     let mut groups: Vec<(&Method, Vec<Obj>)> = Vec::new();
     for obj in solver.values.objects(value).iter().copied() {
@@ -91,7 +131,8 @@ fn call_overrides<'p>(
             _ => continue,
         };
         solver.budget.step(1);
-        for method in overridden(solver, Handed { class, view, all_abstract, downcast: call.effects.open }).iter() {
+        let methods = overridden(solver, Handed { class, view, all_abstract, downcast });
+        for method in methods.iter().filter(|method| is_called((!all_abstract).then_some(class), method)) {
             match groups.iter_mut().find(|(own, _)| own == method) {
                 Some((_, objects)) => objects.push(obj),
                 None => groups.push((method, vec![obj])),
@@ -99,10 +140,8 @@ fn call_overrides<'p>(
         }
     }
     for (method, objects) in groups {
-        if is_called(solver.program.text(method.name)) {
-            let receivers = solver.values.set(objects);
-            call_back_method(solver, call, receivers, method, ty, depth);
-        }
+        let receivers = solver.values.set(objects);
+        call_back_method(solver, call, receivers, method, ty, depth);
     }
 }
 
@@ -173,13 +212,16 @@ fn call_back_method<'p>(
     for (parameter, erased) in signature.types.iter().zip(&erased.types) {
         let value = parametric::produce(solver, call, &parameter.substitute(&binding), depth + 1);
         // A framework passes its generators' values on, and those are null only if the user made them so.
-        let may_be_null = call.effects.nulls && !(call.effects.open && call.effects.known);
+        let may_be_null = call.effects.nulls && !call.effects.generates && !(call.effects.open && call.effects.known);
         let value = if may_be_null { solver.values.or_null(value) } else { value };
         arguments.push(solver.adapt(value, erased, erased).some()?);
     }
     let describes = call.effects.failing.is_some_and(|names| models::lists(names, solver.program.text(method.name)));
     let continuation = if describes { Continuation::Fails } else { call.invocation.continuation };
     let result = solver.call_virtual(method, &arguments, Invocation { continuation, ..call.invocation });
+    // A constructor hands nothing on, so its object is no more called for having come back from a callback.
+    let own = solver.values.objects(if call.method.name == Sym::INIT { call.receiver } else { Value::NOTHING });
+    let result = if own.is_empty() { result } else { solver.values.filter(result, |_, obj| !own.contains(&obj)) };
     let wanted = signature.result.substitute(&binding);
     parametric::absorb(solver, call, result, &wanted, depth + 1);
     Some(())

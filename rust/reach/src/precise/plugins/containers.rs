@@ -127,6 +127,8 @@ pub(crate) fn everything_in(solver: &mut Solver, obj: Obj) -> Value {
 /// Runs a factory whose collection has as many elements as it was given, and can neither grow nor shrink.
 pub(crate) fn of_fixed_size<'p>(solver: &mut Solver<'_, 'p>, call: &mut ModelCall<'_, 'p>) -> Option<Value> {
     let signature = solver.program.signature(call.method.descriptor);
+    // `EnumSet.of` has the name of such a factory too.
+    solver.program.class(signature.result.class()?).filter(|made| made.in_jdk && made.access.is_interface())?;
     let is_map = signature.result.class() == Some(solver.program.sym("java/util/Map"));
     let size = match (&signature.types[..], call.arguments) {
         ([Type::Array(_)], [array]) => arrays::length(solver, *array),

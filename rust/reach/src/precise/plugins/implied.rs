@@ -88,7 +88,7 @@ fn all_have_comparators<'p>(solver: &mut Solver<'_, 'p>, call: &ModelCall<'_, 'p
         && receivers.iter().all(|obj| solver.read(Cell::Flag(*obj)) == yes)
 }
 
-fn value_of<'p>(solver: &mut Solver<'_, 'p>, call: &ModelCall<'_, 'p>, subject: Subject) -> Value {
+pub(super) fn value_of<'p>(solver: &mut Solver<'_, 'p>, call: &ModelCall<'_, 'p>, subject: Subject) -> Value {
     let signature = solver.program.generic_signature(call.method);
     let is_untyped = |ty: &Type| {
         let element = if let Type::Array(element) = ty { element } else { ty };
@@ -101,10 +101,28 @@ fn value_of<'p>(solver: &mut Solver<'_, 'p>, call: &ModelCall<'_, 'p>, subject: 
         Subject::Arguments | Subject::Pair => arguments.map(|(value, _)| *value).collect(),
         Subject::First => arguments.take(1).filter(|(_, ty)| is_untyped(ty)).map(|(value, _)| *value).collect(),
         Subject::Untyped => arguments.filter(|(_, ty)| is_untyped(ty)).map(|(value, _)| *value).collect(),
+        Subject::Any => {
+            let has_untyped_part = |ty: &Type| {
+                let mut found = false;
+                ty.walk(&mut |part| found |= is_untyped(part) || is_raw(solver, part));
+                found
+            };
+            let mut all: Vec<Value> = arguments.filter(|(_, ty)| has_untyped_part(ty)).map(|(it, _)| *it).collect();
+            let (program, class) = (solver.program, solver.program.class(call.method.class));
+            let of_class = class.into_iter().flat_map(|class| program.type_parameters(class));
+            let variables = of_class.chain(&signature.type_parameters).map(|it| it.name).chain([Sym::OBJECT]);
+            all.extend(variables.map(|name| parametric::given_as(solver, call, name)));
+            all
+        }
         Subject::Escaped => vec![solver.unknown_from(Source::Library, &Type::raw(Sym::OBJECT))],
         Subject::Variable(name) => vec![parametric::variable(solver, call, solver.program.sym(name))],
     };
     solver.values.union_all(values)
+}
+
+fn is_raw(solver: &Solver, ty: &Type) -> bool {
+    let Type::Class(name, arguments) = ty else { return false };
+    arguments.is_empty() && solver.program.class(*name).is_some_and(|it| !solver.program.type_parameters(it).is_empty())
 }
 
 /// The objects of a value, and all that arrays and modelled containers among them hold, to any depth.

@@ -19,7 +19,11 @@ pub(crate) fn intrinsic<'p>(solver: &mut Solver<'_, 'p>, call: &mut ModelCall<'_
     let (receiver, first) = (call.receiver, call.arguments.first().copied());
     Some(match call.effects.intrinsic? {
         Intrinsic::ClassOf => each(solver, receiver, class_of),
-        Intrinsic::Clone => receiver,
+        Intrinsic::Clone if call.method.class == Sym::OBJECT => receiver,
+        Intrinsic::Clone => {
+            parametric::run_model(solver, call);
+            receiver
+        }
         Intrinsic::Same => identity_test(solver, receiver, first?),
         Intrinsic::SameIfInherited if solver.values.objects(receiver).iter().all(|obj| is_exact(solver, *obj)) => {
             identity_test(solver, receiver, first?)

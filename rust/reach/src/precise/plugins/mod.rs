@@ -7,6 +7,7 @@ pub(crate) mod beans;
 pub(crate) mod callbacks;
 pub(crate) mod containers;
 pub(crate) mod entry;
+pub(crate) mod generated;
 pub(crate) mod handles;
 mod hooks;
 pub(crate) mod implied;

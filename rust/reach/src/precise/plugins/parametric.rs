@@ -6,7 +6,7 @@ use std::sync::Arc;
 use propcov_classfile::{Argument, Class, Kind, Method, Signature, Sym, Type, Variance};
 
 use super::implied;
-use super::{assertions, callbacks, containers, hooks, intrinsics, opaque};
+use super::{assertions, callbacks, containers, generated, hooks, intrinsics, opaque};
 use crate::flow::Continuation;
 use crate::models::{Effects, Intrinsic};
 use crate::precise::call_graph::Junction;
@@ -58,6 +58,9 @@ pub(crate) fn call_model<'p>(
         return solver.call_unknown(solver.program.signature(method.descriptor), arguments);
     }
     solver.budget.step(8);
+    if let Some(result) = generated::call(solver, method, arguments, invocation) {
+        return result;
+    }
     let effects = solver.scope.effects(class, method);
     if solver.program.text(method.name) == "equals"
         && !receiver.is_empty()
@@ -98,10 +101,15 @@ pub(crate) fn call_model<'p>(
         absorbed: Vec::new(),
     };
 
-    let result = intrinsics::intrinsic(solver, &mut call).unwrap_or_else(|| run_model(solver, &mut call));
+    let computed = intrinsics::intrinsic(solver, &mut call);
+    // The code for `readObject` knows nothing of a subclass's `resolveClass`.
+    if let Some(class) = solver.program.class(method.class).filter(|_| computed.is_some()) {
+        callbacks::call_back_receiver(solver, &mut call, class);
+    }
+    let result = computed.unwrap_or_else(|| run_model(solver, &mut call));
     opaque::apply_unseen_effects(solver, &call);
     raise_from_model(solver, &call);
-    if call.effects.fails {
+    if call.effects.fails || call.effects.exits {
         Value::NOTHING
     } else if invocation.is_direct() && !proves_absence(solver, &call) {
         solver.or_unknown(result, &solver.program.signature(method.descriptor).result, Some(method))
@@ -153,15 +161,10 @@ pub(crate) fn run_model<'p>(solver: &mut Solver<'_, 'p>, call: &mut ModelCall<'_
             absorb(solver, call, value, bound, 1);
         }
     }
-    if let Some(class) =
-        declaring.filter(|class| !call.effects.selfless && (call.method.name != Sym::INIT || !class.in_jdk))
-    {
-        // A constructor need not keep what its object overrides: each later call on the object finds that again.
-        let junction = call.invocation.junction;
-        call.invocation.junction = junction.filter(|_| call.method.name != Sym::INIT);
+    if let Some(class) = declaring {
         callbacks::call_back_receiver(solver, call, class);
-        call.invocation.junction = junction;
     }
+    callbacks::call_back_cast(solver, call);
     if call.effects.inspects {
         assertions::inspect(solver, call);
     }
@@ -184,7 +187,10 @@ pub(crate) fn run_model<'p>(solver: &mut Solver<'_, 'p>, call: &mut ModelCall<'_
 
 fn model_result<'p>(solver: &mut Solver<'_, 'p>, call: &mut ModelCall<'_, 'p>, signature: &Signature) -> Value {
     let is_self = matches!(signature.result, Type::Variable(name) if solver.program.text(name) == "SELF");
-    if call.effects.returns_receiver || (is_self && call.effects.fluent && call.receiver != Value::NOTHING) {
+    if call.effects.returns_receiver
+        || call.effects.alias
+        || (is_self && call.effects.fluent && call.receiver != Value::NOTHING)
+    {
         return call.receiver;
     }
     call.made.clear();
@@ -202,10 +208,16 @@ fn variable_cell<'p>(solver: &Solver<'_, 'p>, call: &ModelCall<'_, 'p>, name: Sy
 
 /// All that has a type variable as its type in this call.
 pub(crate) fn variable<'p>(solver: &mut Solver<'_, 'p>, call: &ModelCall<'_, 'p>, name: Sym) -> Value {
+    let mut all = vec![given_as(solver, call, name)];
+    all.extend(call.effects.open.then(|| unknown(solver, call, &Type::raw(Sym::OBJECT))));
+    solver.values.union_all(all)
+}
+
+/// The part of that which came from the receiver, the arguments or their callbacks.
+pub(crate) fn given_as<'p>(solver: &mut Solver<'_, 'p>, call: &ModelCall<'_, 'p>, name: Sym) -> Value {
     let seen = call.seen.iter().filter(|(own, _)| *own == name || call.effects.mixes);
     let mut all: Vec<Value> = seen.map(|(_, value)| *value).collect();
     all.push(solver.read(variable_cell(solver, call, name)));
-    all.extend(call.effects.open.then(|| unknown(solver, call, &Type::raw(Sym::OBJECT))));
     solver.values.union_all(all)
 }
 
@@ -231,7 +243,12 @@ pub(crate) fn absorb<'p>(
         Type::Class(Sym::OBJECT, _) if call.effects.mixes => {
             solver.write(variable_cell(solver, call, Sym::OBJECT), value)
         }
-        Type::Class(Sym::OBJECT, _) if !call.effects.known => pollute(solver, call, value),
+        Type::Class(Sym::OBJECT, _) if !call.effects.known || call.effects.looks_at_any() => {
+            solver.write(variable_cell(solver, call, Sym::OBJECT), value);
+            if !call.effects.known {
+                pollute(solver, call, value);
+            }
+        }
         Type::Array(element) if element.kind() == Some(Kind::Reference) => {
             let elements = arrays::elements(solver, value, Kind::Reference);
             absorb(solver, call, elements, element, depth + 1);
@@ -342,6 +359,10 @@ fn raise_from_model<'p>(solver: &mut Solver<'_, 'p>, call: &ModelCall<'_, 'p>) {
     };
     let unbounded = call.hooked || solver.values.objects(call.receiver).iter().any(is_opaque);
     let unchecked = (!call.effects.total || call.hooked).then_some(Sym::RUNTIME_EXCEPTION);
+    let mut typed = call.arguments.iter().zip(&solver.program.signature(call.method.descriptor).types);
+    if typed.any(|(value, ty)| ty.class() != Some(Sym::OBJECT) && solver.values.may_be_null(*value)) {
+        solver.raise_named("java/lang/NullPointerException");
+    }
     let named = call.effects.throws.map(|class| solver.program.sym(class));
     let signature = solver.program.generic_signature(call.method);
     let generic = signature.type_parameters.iter().find(|parameter| {
