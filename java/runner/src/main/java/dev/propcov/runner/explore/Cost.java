@@ -22,8 +22,11 @@ final class Cost {
   /** Making an exception, and reading its stack. */
   private static final long THROW = 10_000;
 
-  /** For a try that got as far as the machine let it, so that its count says nothing. */
-  private static final long RUNAWAY = 500 * MILLISECOND;
+  /**
+   * The most for one try, so that it cannot cost its move all later turns. It is also for a try
+   * that got as far as the machine let it, whose count says nothing.
+   */
+  private static final long RUNAWAY = 200 * MILLISECOND;
 
   private static final long OVERFLOW = 5 * MILLISECOND;
 
@@ -43,9 +46,7 @@ final class Cost {
   }
 
   private static long work(Try attempt) {
-    return TRY
-        + DRAW * attempt.input.draws
-        + ELEMENT * attempt.input.elements
-        + Features.comparisons();
+    long generating = DRAW * attempt.input.draws + ELEMENT * attempt.input.elements;
+    return Math.min(RUNAWAY, TRY + generating + Features.comparisons());
   }
 }

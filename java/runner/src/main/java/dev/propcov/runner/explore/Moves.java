@@ -71,7 +71,6 @@ final class Moves {
     this.corpus = corpus;
     this.attempts = attempts;
     mutator = new Mutator(space, () -> corpus.pick(corpus.own).input);
-    moves.add(new Move("generate", 2, this::generate));
     moves.add(new Move("vary", 4, () -> vary(corpus.own, false)));
     moves.add(new Move("lift", 3, this::lift));
     moves.add(new Move("vary-past-bounds", 1, () -> vary(corpus.own, true)));
@@ -82,6 +81,12 @@ final class Moves {
 
   /** Gives a turn to the move that has had least of its share. */
   void next() {
+    if (corpus.own.isEmpty()) {
+      // Every move starts from an input that the property has judged.
+      attempts.creditTo("open");
+      attempts.make(Node.random());
+      return;
+    }
     Move move = moves.get(0);
     for (Move other : moves) {
       move = other.spent / other.share < move.spent / move.share ? other : move;
@@ -99,15 +104,8 @@ final class Moves {
     return attempts.count < lastTry && attempts.cost < lastCost && !attempts.areOver();
   }
 
-  private boolean generate() {
-    do {
-      attempts.make(Node.random());
-    } while (turnGoesOn());
-    return true;
-  }
-
   private boolean vary(List<Entry> entries, boolean lifts) {
-    if (entries.isEmpty() || corpus.own.isEmpty()) {
+    if (entries.isEmpty()) {
       return false;
     }
     Entry entry = corpus.pick(entries);
@@ -135,9 +133,6 @@ final class Moves {
 
   /** Takes inputs past the bound that has had least. */
   private boolean lift() {
-    if (corpus.own.isEmpty()) {
-      return false;
-    }
     boolean hasLifted = false;
     do {
       Input input =
@@ -163,7 +158,6 @@ final class Moves {
   private boolean waiveAssumptions() {
     if (task.preconditions.holdAll()
         || attempts.judged < BEFORE_WAIVING
-        || corpus.own.isEmpty()
         || !finds.mayBlameAssumptions()) {
       return false;
     }
@@ -186,7 +180,7 @@ final class Moves {
         aim = each;
       }
     }
-    if (aim == null || aim.nearest == null || corpus.own.isEmpty()) {
+    if (aim == null || aim.nearest == null) {
       return false;
     }
     long before = attempts.cost;

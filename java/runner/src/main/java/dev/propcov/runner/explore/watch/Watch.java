@@ -54,6 +54,12 @@ public final class Watch {
   private static Site[] visited = new Site[0];
   private static int visitedCount;
   private static int visit;
+
+  /** The comparisons and marks of this try, and the most that one of the framework's own made. */
+  private static long steps;
+
+  private static long mostOwnSteps;
+  private static long maxSteps = Long.MAX_VALUE;
   private static long lastLeft;
   private static long lastRight;
   static boolean isCounting;
@@ -76,6 +82,7 @@ public final class Watch {
     hits = new int[marks];
     visited = new Site[aimedAt.length];
     sites = aimedAt;
+    mostOwnSteps = 0;
     Spin.use();
     observing = true;
   }
@@ -92,12 +99,22 @@ public final class Watch {
     visitedCount = 0;
     hitCount = 0;
     visit++;
+    mostOwnSteps = observing ? Math.max(mostOwnSteps, steps) : mostOwnSteps;
+    steps = 0;
     Spin.reset();
     lastLeft = 0;
     lastRight = 0;
     compared = log;
     bodyDepth.set(0);
     update();
+  }
+
+  /**
+   * Stops each later try after so many comparisons and marks, or five times as many as the
+   * framework's own tries made. Unlike a limit of time, that stops the same tries on any machine.
+   */
+  public static void limitSteps(long limit) {
+    maxSteps = Math.max(limit, 5 * mostOwnSteps);
   }
 
   /** Whether the last try ran the mark. */
@@ -162,7 +179,8 @@ public final class Watch {
 
   /** Only the body is unwound, so tear-down still runs and no class is left uninitialized. */
   private static void stopIfLate() {
-    if (stopping) {
+    if (++steps > maxSteps || stopping) {
+      stopping = true;
       throw new Stopped();
     }
   }
@@ -296,8 +314,12 @@ public final class Watch {
     Switches.Cases cases = Switches.get(switchNumber);
     int index = Arrays.binarySearch(cases.keys, value);
     int count = count(Features.ofSite(cases.firstSite + Math.max(index, -1) + 1, 1));
-    for (int i = 0; compared != null && count <= 2 && i < Math.min(cases.keys.length, 8); i++) {
-      keep(value, cases.keys[Math.floorMod(visit + i, cases.keys.length)]);
+    Compared log = compared;
+    if (log != null && count <= 2 && cases.keys.length > 0) {
+      int first = log.pick(cases.keys.length);
+      for (int i = 0; i < Math.min(cases.keys.length, 8); i++) {
+        keep(value, cases.keys[(first + i) % cases.keys.length]);
+      }
     }
   }
 

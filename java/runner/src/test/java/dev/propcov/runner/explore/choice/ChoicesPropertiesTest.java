@@ -136,6 +136,23 @@ class ChoicesPropertiesTest {
   }
 
   @Property(seed = "1")
+  void aNumberThatCountsAGeneratorsOwnLoopIsKnownWithItsTurns(
+      @ForAll @IntRange(min = 2, max = 9) int turns, @ForAll @IntRange(min = 1, max = 3) int each) {
+    Tape tape = new Generator(1, 0, 0).space.open(Node.simplest());
+    Choices choices = tape.parameter(0);
+    choices.draw(Source.number(1, CALLS, 32, 0), turns, 9);
+    for (int draw = 0; draw < turns * each; draw++) {
+      choices.draw(Source.number(2 + draw % each, CALLS, 32, 0), 0, 9);
+    }
+    choices.draw(Source.number(9, CALLS, 32, 0), 0, 9);
+
+    List<Loop> loops = new Draft(tape.close()).loops();
+    assertEquals(1, loops.size());
+    assertEquals(turns, loops.get(0).turns.size());
+    loops.get(0).turns.forEach(turn -> assertEquals(each, turn.size()));
+  }
+
+  @Property(seed = "1")
   void aRangeAdmitsOnlyItsOwnValuesAndLeavesThoseAlone(
       @ForAll Kind kind, @ForAll long one, @ForAll long other, @ForAll BigInteger value) {
     BigInteger min = BigInteger.valueOf(Math.min(one, other));
