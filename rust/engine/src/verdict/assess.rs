@@ -204,7 +204,7 @@ impl Assessor<'_> {
     }
 
     /// It may live on under a new name, among the properties that a filter or a shard left out.
-    fn of_gone(&self, (module, id): Key) -> Remark {
+    pub(super) fn of_gone(&self, (module, id): Key) -> Remark {
         let is_new = |id: &String| self.baseline.is_some_and(|baseline| baseline.get((module, id)).is_none());
         let is_sure = !self.scope.left_out.get(module).is_some_and(|ids| ids.iter().any(is_new));
         let place = if self.scope.modules.len() > 1 { format!(" of {module}") } else { String::new() };

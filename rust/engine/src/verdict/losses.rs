@@ -1,7 +1,7 @@
 //! Holds each property to the unchanged lines that it covered in the baseline. A line is told once, with all the
 //! properties that lost it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use propcov_model::{Cause, PropertyResult, Remark, RemarkKind, Status};
 
@@ -27,6 +27,12 @@ impl<'a> Trial<'a> {
     pub(super) fn losses(&self, past: &Past<'a>, paired: &[Paired<'a>]) -> Vec<Remark> {
         let (mut remarks, mut lost) = (Vec::new(), BTreeMap::<Place, Vec<(Way, usize)>>::new());
         for (index, Paired { result, key, entry, loss }) in paired.iter().enumerate() {
+            if loss.tests_other_code && *key != (&*result.module, &*result.property.id()) {
+                // It only looked like the old one under a new name.
+                remarks.push(self.assessor.of_gone(*key));
+                remarks.push(self.remarks().on_property(RemarkKind::Note, result, "is new since the baseline"));
+                continue;
+            }
             remarks.extend(self.of_fate(result, *key));
             remarks.extend(self.against_figures(result, entry));
             let way = if past.knows_what_is_new() { Way::Missed } else { Way::MissedOrNew };
@@ -41,12 +47,17 @@ impl<'a> Trial<'a> {
             }
         }
         let mut groups: BTreeMap<(Way, Vec<usize>), Vec<Place>> = BTreeMap::new();
-        for (place, mut losers) in lost {
-            losers.sort();
-            let way = losers[0].0;
-            losers.retain(|(own, _)| (*own == Way::LeftBehind) == (way == Way::LeftBehind));
-            groups.entry((way, losers.into_iter().map(|(_, index)| index).collect())).or_default().push(place);
+        let (mut left_behind, mut leavers) = (Vec::new(), BTreeSet::new());
+        for (place, losers) in lost {
+            let (left, failing): (Vec<_>, Vec<_>) = losers.into_iter().partition(|it| it.0 == Way::LeftBehind);
+            if let Some(way) = failing.iter().map(|it| it.0).min() {
+                groups.entry((way, failing.into_iter().map(|it| it.1).collect())).or_default().push(place);
+            } else {
+                left_behind.push(place);
+                leavers.extend(left.into_iter().map(|it| it.1));
+            }
         }
+        groups.extend((!left_behind.is_empty()).then(|| ((Way::LeftBehind, Vec::from_iter(leavers)), left_behind)));
         for ((way, losers), places) in groups {
             remarks.push(self.of_loss(past, way, &Vec::from_iter(losers.iter().map(|at| &paired[*at])), places));
         }

@@ -210,6 +210,27 @@ fn old_code_that_comes_within_reach_passes_and_code_that_leaves_it_is_told() {
 }
 
 #[test]
+fn twins_that_are_renamed_are_not_taken_for_each_other() {
+    let twins = |a: &str, b: &str| format!("{a}#size: | ++return n; | {b}#size: | +-return n; | {b}#half: | +-return n;");
+    let before = baseline(&[&suite("ab", &twins("Two", "Three"))]);
+    for (a, b) in [("moved.Two", "moved.Three"), ("A", "B"), ("B", "A"), ("Pair", "Triple")] {
+        assert_eq!(remarks(Some(&before), &suite("ab", &twins(a, b)), &[]), [""; 0], "{a}");
+    }
+}
+
+#[test]
+fn a_namesake_that_tests_other_code_is_a_new_property() {
+    let old = module("m", &["p.MapTest#a"], "Map#add: | +a(); | +b(); | Pair#of: | +c(); | Tree#add: | ~d();");
+    let new = module("m", &["p.TreeTest#a"], "Map#add: | ~a(); | ~b(); | Pair#of: | -c(); | Tree#add: | +d();");
+    let mut before = serde_json::from_str::<serde_json::Value>(&baseline(&[&old]).to_json().unwrap()).unwrap();
+    before["modules"]["m"]["p.MapTest#a(I)Z"]["calls"] = "Map#add".into();
+    assert_eq!(
+        remarks(Some(&serde_json::from_value(before).unwrap()), &new, &[]),
+        ["p.MapTest#a(I)Z passed in the baseline, and no longer runs", "TreeTest#a is new since the baseline"]
+    );
+}
+
+#[test]
 fn the_first_property_of_a_module_may_miss_its_old_lines() {
     let first = module("n", &["q.U#u"], "old: | ~a(); | ~b(); | tax: | +if (n > 9) { | -return 1;");
     let old = module("m", &["p.T#a"], "old: | +a(); | +b();");

@@ -10,6 +10,7 @@ use super::digest::{Known, LineSum, NameSum, Sum, Tag};
 use super::lines::{Listing, Missed, package};
 use super::{Baseline, Entry, matching};
 use crate::changes::Changes;
+use crate::names::simple_name;
 use crate::verdict::is_judged;
 use crate::verdict::suite::{Place, States, states_of};
 
@@ -37,6 +38,8 @@ pub(crate) struct Loss<'a> {
     /// Only for an entry of format 1 or of figures, whose misses are not among the baseline's uncovered lines.
     pub missed_before: BTreeSet<Place<'a>>,
     pub newly_covered: Vec<Place<'a>>,
+    /// Whether most of the unchanged lines that it covered are out of its reach.
+    pub tests_other_code: bool,
     has_worse_figures: bool,
 }
 
@@ -59,11 +62,12 @@ impl<'a> Past<'a> {
         for (key, lines) in present(listing) {
             match old.remove(&key) {
                 Some(known) => pairs.push((known, lines)),
-                None => new.push(lines),
+                None => new.push((key.1, lines)),
             }
         }
-        let mut gone = Vec::from_iter(old.into_values());
+        let mut gone = Vec::from_iter(old.into_iter().map(|((_, name), lines)| (name, lines)));
         pairs.extend(renamed(&mut gone, new));
+        let mut gone = Vec::from_iter(gone.into_iter().map(|(_, lines)| lines));
 
         let (mut unchanged, mut edited) = (BTreeMap::new(), BTreeSet::new());
         for (known, lines) in pairs {
@@ -109,7 +113,7 @@ impl<'a> Past<'a> {
         }
         let package = package(place.0);
         let method =
-            self.listing.method(place).and_then(|(_, name)| self.baseline.code.get(&package)?.0.get(&Sum::of(name)));
+            self.listing.method(place).and_then(|(_, name)| self.baseline.code.get(&package)?.0.get(&name_sum(name)));
         let ran_method = BTreeSet::from_iter(method.into_iter().flatten().flat_map(|it| &it.covered_by).copied());
         let near = if ran_method.is_empty() { self.visitors.get(&*package) } else { Some(&ran_method) };
         entries.iter().filter_map(|entry| entry.tag).any(|tag| near.is_some_and(|near| near.contains(&tag)))
@@ -144,6 +148,7 @@ impl<'a> Past<'a> {
                     Some(_) => {}
                 }
             }
+            loss.tests_other_code = 2 * loss.out_of_reach.len() > self.covered.get(&tag).map_or(0, Vec::len);
             return loss;
         }
         loss.missed_before = states.iter().filter(|it| *it.1 == State::Missed).map(|it| *it.0).collect();
@@ -158,35 +163,56 @@ impl<'a> Past<'a> {
     }
 }
 
+/// Without the package, so that it stays the same when a class moves.
+fn name_sum(name: &str) -> NameSum {
+    Sum::of(simple_name(name))
+}
+
 /// Today's methods, by package and name, as the baseline would hold them.
 pub(super) fn present<'a>(listing: &'a Listing) -> BTreeMap<(String, NameSum), Present<'a>> {
     let mut methods: BTreeMap<_, Present> = BTreeMap::new();
     for ((package, name), lines) in listing.members() {
         let lines = lines.into_iter().map(|(place, text)| (place, Sum::of(text)));
-        methods.entry((package, Sum::of(name))).or_default().extend(lines);
+        methods.entry((package, name_sum(name))).or_default().extend(lines);
     }
     methods
 }
 
-/// Takes out of `gone` the methods that live on under another name: at least half the lines of each are the other's.
-fn renamed<'k, 'a>(gone: &mut Vec<&'k [Known]>, new: Vec<Present<'a>>) -> Vec<(&'k [Known], Present<'a>)> {
+/// Takes out of `gone` the methods that live on in another package or under another name: at least half the lines of each
+/// are the other's. Each must be the other's only best match, since small methods have twins.
+fn renamed<'k, 'a>(
+    gone: &mut Vec<(NameSum, &'k [Known])>,
+    new: Vec<(NameSum, Present<'a>)>,
+) -> Vec<(&'k [Known], Present<'a>)> {
     let mut holders: HashMap<LineSum, BTreeSet<usize>> = HashMap::new();
-    for (index, lines) in gone.iter().enumerate() {
-        lines.iter().for_each(|line| _ = holders.entry(line.sum).or_default().insert(index));
+    for (from, (_, lines)) in gone.iter().enumerate() {
+        lines.iter().for_each(|line| _ = holders.entry(line.sum).or_default().insert(from));
     }
-    let mut pairs = Vec::new();
-    for lines in new {
+    let mut by_distance: BTreeMap<(bool, usize), Vec<(usize, usize)>> = BTreeMap::new();
+    for (to, (name, lines)) in new.iter().enumerate() {
         let mut common: BTreeMap<usize, usize> = BTreeMap::new();
-        for index in lines.iter().filter_map(|(_, sum)| holders.get(sum)).flatten() {
-            *common.entry(*index).or_default() += 1;
+        for from in lines.iter().filter_map(|(_, sum)| holders.get(sum)).flatten() {
+            *common.entry(*from).or_default() += 1;
         }
-        common.retain(|index, count| !gone[*index].is_empty() && 2 * *count >= lines.len().max(gone[*index].len()));
-        let nearest = |(index, count): &(usize, usize)| gone[*index].len().abs_diff(lines.len()) + lines.len() - count;
-        if let Some((index, _)) = common.into_iter().min_by_key(nearest) {
-            pairs.push((std::mem::take(&mut gone[index]), lines));
+        for (from, count) in common {
+            let longer = lines.len().max(gone[from].1.len());
+            if 2 * count >= longer {
+                by_distance.entry((gone[from].0 != *name, longer - count)).or_default().push((from, to));
+            }
         }
     }
-    pairs
+    let (mut is_settled, mut pairs) = ([vec![false; gone.len()], vec![false; new.len()]], BTreeMap::new());
+    for mut candidates in by_distance.into_values() {
+        candidates.retain(|(from, to)| !is_settled[0][*from] && !is_settled[1][*to]);
+        let mut rivals: HashMap<(usize, usize), usize> = HashMap::new();
+        candidates.iter().flat_map(|it| [(0, it.0), (1, it.1)]).for_each(|key| *rivals.entry(key).or_default() += 1);
+        for (from, to) in candidates {
+            (is_settled[0][from], is_settled[1][to]) = (true, true);
+            pairs.extend((rivals[&(0, from)] == 1 && rivals[&(1, to)] == 1).then_some((to, from)));
+        }
+    }
+    let paired = new.into_iter().enumerate().filter_map(|(to, (_, lines))| Some((*pairs.get(&to)?, lines)));
+    paired.map(|(from, lines)| (std::mem::take(&mut gone[from].1), lines)).collect()
 }
 
 /// Pairs the lines of one method: by their text and that of the line above, and then by their text alone.
