@@ -58,7 +58,7 @@ pageTest("tables sort and filter from the keyboard", async (page, open) => {
   await namesOn(page).toBe("slow");
   await page.keyboard.type("zz");
   await textOf(page, "#properties .more").toBe("Nothing matches");
-  await textOf(page, "#unreached tbody tr:first-child td").toBe("Lost a\n2\n3\nunused(long)");
+  await textOf(page, "#unreached tbody tr:first-child td").toBe("Lost a\n2\n3");
 });
 
 pageTest("a graph of thousands of methods starts folded, and can be searched and walked", async (page, open) => {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use propcov_model::{Check, Report};
+use propcov_model::{Check, LastRun, Report};
 use propcov_report::Format;
 use serde::{Deserialize, Serialize};
 
@@ -88,6 +88,12 @@ impl<'a> ReportFolder<'a> {
         json::parse::<Narrowing>(&bytes, FORMAT).ok().map(|narrowing| narrowing.changes)
     }
 
+    /// `None` if the folder has no report whose findings have ids, or if its gaps are narrowed.
+    pub(crate) fn last_run(&self) -> Option<LastRun> {
+        let bytes = std::fs::read(self.path.join("report.json")).ok()?;
+        json::parse(&bytes, FORMAT).ok().filter(|_| self.changes().is_none())
+    }
+
     /// The verdict that the folder's pages show.
     pub(crate) fn check(&self) -> Option<Check> {
         Index::read(self.path).ok()?.check
@@ -124,7 +130,7 @@ fn copy_execution_data(parts: &[&Stored], folder: &Path) -> Result<()> {
     let written = Index::read(folder)?.properties;
     let names: BTreeMap<_, _> = written.iter().map(|it| ((&it.module, it.id.clone()), it.detail.file_stem())).collect();
     for part in parts {
-        for (index, result) in part.report.properties.iter().enumerate() {
+        for (index, result) in part.positions() {
             let name = names[&(&result.module, result.property.id())].unwrap_or_default();
             for (from, to) in run_files(&part.folder, index)[..3].iter().zip(run_files(folder, name.display())) {
                 if from.exists() {

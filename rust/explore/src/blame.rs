@@ -10,7 +10,7 @@ use crate::marked;
 use crate::thrown::{Thrower, Thrown};
 
 /// On a bound's line, it overrules the evidence.
-const NO_PRECONDITION: &str = "propcov:no-precondition";
+pub const NO_PRECONDITION: &str = "propcov:no-precondition";
 
 /// A failure is a special case if at most one in so many other inputs fails as far out.
 const RARE: u32 = 10;

@@ -38,9 +38,11 @@ use propcov_coverage::{Leads, Scorer};
 use propcov_model::{Exploration, Location, PropertyResult, Status};
 use propcov_run::{Error, Host, Strategy, TestJvm};
 
+pub use crate::blame::NO_PRECONDITION;
 pub use crate::fix::{Fixes, Measured};
 use crate::journal::Journal;
 use crate::jvms::{Jvms, Searched};
+pub use crate::marked::MARK as PRECONDITION;
 use crate::plan::{Purpose, Wanted};
 pub use crate::saved::SavedInput;
 pub use crate::schedule::Total;

@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use crate::{Explorer, bound};
 
-pub(crate) const MARK: &str = "propcov:precondition";
+pub const MARK: &str = "propcov:precondition";
 
 const KINDS: [BoundKind; 3] = [BoundKind::Number, BoundKind::Size, BoundKind::Character];
 const FRAMEWORKS: [&str; 2] = ["net/jqwik/", "com/pholser/"];

@@ -27,12 +27,34 @@ impl SavedInput {
     pub fn read(file: &Path) -> Result<SavedInput, String> {
         let bytes = fs::read(file).map_err(|error| error.to_string())?;
         let input: SavedInput = serde_json::from_slice(&bytes).map_err(|error| error.to_string())?;
-        if input.format == FORMAT {
-            Ok(input)
-        } else {
-            Err(format!("its format is {}, and not {FORMAT}", input.format))
+        if input.format != FORMAT {
+            return Err(format!("its format is {}, and not {FORMAT}", input.format));
         }
+        is_tree(&input.choices).then_some(input).ok_or_else(|| "its choices are damaged".to_owned())
     }
+}
+
+/// Whether the runner's `Node.parse` would take it: one span, with draws and further spans inside.
+fn is_tree(choices: &str) -> bool {
+    let is_site = |text: &str| i32::from_str_radix(text, 36).is_ok();
+    let is_number = |text: &str| {
+        let digits = text.strip_prefix('-').unwrap_or(text);
+        !digits.is_empty() && digits.bytes().all(|it| it.is_ascii_digit())
+    };
+    let mut depth = 0;
+    let fits = |(index, word): (usize, &str)| {
+        let is_inside = depth > 0;
+        if word == ")" {
+            depth -= 1;
+            is_inside
+        } else if let Some((site, value)) = word.split_once(['=', '!']) {
+            is_inside && is_site(site) && is_number(value)
+        } else {
+            depth += 1;
+            (is_inside || index == 0) && word.strip_suffix(['(', '[']).is_some_and(is_site)
+        }
+    };
+    choices.split(' ').enumerate().all(fits) && depth == 0
 }
 
 /// Returns the file, which is named for its content.
@@ -68,4 +90,17 @@ pub(crate) fn write(file: &Path, content: &impl Serialize) -> Result<(), Error> 
 
 pub(crate) fn on_file(path: &Path) -> impl FnOnce(std::io::Error) -> Error {
     move |source| Error::File { path: path.to_owned(), source }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn choices_that_are_cut_or_garbled_are_no_tree() {
+        const CHOICES: &str = "0( 1[ a=12 -b!-3 ) )";
+        assert!(is_tree(CHOICES));
+        assert!((0..CHOICES.len()).all(|end| !is_tree(&CHOICES[..end])));
+        assert!(["0( a=x )", "0( ) 0( )", "a=1", "0( ) )", "0( é=1 )"].into_iter().all(|it| !is_tree(it)));
+    }
 }

@@ -1,12 +1,12 @@
 //! Results of a module, and of a whole build.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Check, Coverage, Execution, Exploration, FileKey, Frame, Judged, Location, Matrix, MethodKey, Mutants, Original,
-    Property, Regained,
+    Check, Coverage, Execution, Exploration, FileKey, Frame, Judged, LastRun, Location, Matrix, MethodKey, Mutants,
+    Original, Property, Regained,
 };
 
 /// One module's result as it is stored, or the merge of several. Writers read nothing else.
@@ -28,6 +28,18 @@ pub struct Report {
     pub check: Option<Check>,
     /// Milliseconds.
     pub phases: BTreeMap<Phase, u64>,
+    /// Only in what is published, and only if the folder had a report to compare with.
+    #[serde(skip)]
+    pub last_run: Option<LastRun>,
+    /// Only in what is published.
+    #[serde(skip)]
+    pub build_tool: Option<BuildTool>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BuildTool {
+    Maven,
+    Gradle,
 }
 
 /// The steps of a run, in the order in which they begin. Tests, analysis and probe maps go on at once.
@@ -63,6 +75,17 @@ pub struct PropertyResult {
     /// A checksum of the text of `Coverage::test_code`. `None` if it is not known.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub test_sum: Option<String>,
+    /// Only if this run left the property out, and the result is that of an earlier one. No gate judges it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub kept: Option<Kept>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Kept {
+    Holds,
+    /// Code that it depends on has changed since its run.
+    MayBeStale,
 }
 
 /// The code that results refer to, held once for all properties.
@@ -75,6 +98,19 @@ pub struct Code {
     pub methods: BTreeMap<MethodKey, Method>,
     /// The files that the searches' changes are to.
     pub originals: BTreeMap<FileKey, Original>,
+    /// Of the counted methods that a module's properties do not reach.
+    pub shapes: BTreeMap<MethodKey, Shape>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase", default)]
+pub struct Shape {
+    /// One for each branch, and for each case of a switch.
+    pub decisions: u32,
+    /// The project's methods that it may call.
+    pub calls: BTreeSet<MethodKey>,
+    /// Whether no test could call it by name.
+    pub is_hidden: bool,
 }
 
 impl Code {

@@ -9,6 +9,7 @@ use crate::explored::{self, place};
 use crate::finding_words::{problem, proved, rest, words};
 use crate::text::{self, NOTHING_REACHED, clipped, count, one_line};
 use crate::view::findings::Finding;
+use crate::view::progress::{self, Progress};
 use crate::view::{Entry, View};
 
 /// So many findings are shown, or up to twice as many if they are all failures.
@@ -43,7 +44,10 @@ fn info(text: String) -> LogLine {
 
 pub fn summary(report: &Report, console: Console) -> Vec<LogLine> {
     let view = View::new(report);
-    let mut lines = vec![info(headline(&view))];
+    let told = Progress::of(&view)
+        .map(|it| [vec![it.sentence()], it.closed().iter().map(|it| format!("  {it}")).collect()].concat());
+    let mut lines =
+        Vec::from_iter(told.into_iter().flatten().chain([headline(&view)]).chain(progress::kept(&view)).map(info));
     lines.extend(findings(&view, console));
     let mutation = view.mutation.iter().flat_map(|mutation| mutation.summary(&view, console.root));
     lines.extend(mutation.chain(explored::summary(&view)).chain(rows(&view)).chain(caveat(report)).map(info));
@@ -171,6 +175,7 @@ fn row(entry: &Entry, width: usize) -> String {
     if entry.has_run() && entry.percent().is_none() {
         notes.push(NOTHING_REACHED.to_owned());
     }
+    notes.extend(entry.kept().map(str::to_owned));
     let percent = entry.percent().unwrap_or_else(|| "-".to_owned());
     let row = format!(
         " {percent:>4}  {:>width$}  {}  {}",

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use propcov_model::{Input, Location, Problem, PropertyResult, Report, Verdict};
+use propcov_model::{Input, Kept, Location, Problem, PropertyResult, Report, Verdict};
 
 use crate::evidence_words::{departures, threshold};
 use crate::explored::{self, place};
@@ -130,6 +130,9 @@ pub(crate) fn words(view: &View, finding: &Finding) -> Words {
         in_test.extend(view.declaration(entry));
     }
     evidence.extend(case.input.and_then(departure));
+    if entry.result.kept == Some(Kept::MayBeStale) {
+        evidence.push(format!("It may be stale: the code has changed since {} last ran.", entry.name));
+    }
     let evidence = evidence.iter().map(|sentence| clipped(sentence, TEXT_WIDTH)).collect();
     let advice = clipped(&advice(finding, case, entry.result), TEXT_WIDTH);
     Words { headline: clipped(&headline, TEXT_WIDTH), evidence, in_test, advice }

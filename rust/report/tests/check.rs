@@ -65,8 +65,10 @@ fn sarif_stands_in_the_test_for_a_failed_check_and_has_no_more_results_than_gith
         format!("{}:{}", at["artifactLocation"]["uri"].as_str().unwrap(), at["region"]["startLine"])
     };
     let places = |result: &Value| [place(&result["locations"]), place(&result["relatedLocations"])];
-    let many = results(failed(Value::Null), 5_001);
-    assert_eq!(many.len(), 5_000);
+    let unreached = json!({ "kind": "unreached", "lines": [{ "file": "a/Hex.java", "line": 1 }] });
+    let capped = results(json!({ "remarks": vec![unreached; 5_001] }), 0);
+    assert_eq!((capped.len(), &capped[0]["ruleId"]), (5_000, &json!("unreached-new-code")));
+    let many = results(failed(Value::Null), 1);
     assert_eq!(
         [places(&many[0]), places(&many[1])],
         [["a/T.java:7", "src/Hex.java:1"], ["src/Hex.java:1", "a/T.java:7"]]

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use propcov_model::{Property, RemarkKind, Report, Status};
+use propcov_model::{BuildTool, Property, RemarkKind, Report, Status};
 use propcov_report::{Console, Format};
 use propcov_run::Level;
 
@@ -12,7 +12,7 @@ use crate::error::{Error, Result};
 use crate::matrix::{Part, Table};
 use crate::names::short_name;
 use crate::publish::ReportFolder;
-use crate::request::Tests;
+use crate::request::Goal;
 use crate::results::Stored;
 use crate::verdict::{Outcome, idle_includes, is_unsuccessful};
 
@@ -28,11 +28,12 @@ pub(super) fn conclude(
         return Ok(Outcome::of(&properties.filter(|it| is_unsuccessful(it)).collect::<Vec<_>>(), Vec::new()));
     };
     let own: Vec<&Stored> = results.iter().collect();
-    let report = publish(run, &own, folder)?;
+    let shown = publish(run, &own, folder)?;
+    let report = run.judged(&shown, &own);
     if report.properties.is_empty() {
         explain_emptiness(run, &own);
     } else {
-        log_summary(run, &report);
+        log_summary(run, &shown);
         log_notes(run, &report, folder);
     }
     let outcome = judge(run, &report, &own);
@@ -55,7 +56,11 @@ fn publish(run: &Run, own: &[&Stored], folder: &Path) -> Result<Report> {
     }
     let (changes, scope) = (run.changes(&all), gates::scope(run, &all, is_complete));
     let mut report = run.narrowed(&all, changes.as_ref());
-    report.check = gates::assess(run, &all, &scope, changes.as_ref(), &report);
+    report.check = gates::assess(run, &all, &scope, changes.as_ref(), &run.judged(&report, &all));
+    // Findings also come and go with the part of the build that a report is of.
+    let is_part =
+        changes.is_some() || all.iter().any(|part| part.shard.is_some()) || !is_complete || !others.is_empty();
+    report.last_run = (!is_part && run.request.goal != Goal::Merge).then(|| lock.last_run()).flatten();
     if report.check.is_none() && scope.is_whole {
         idle_includes(&all).iter().for_each(|message| run.host.log(Level::Warn, message));
     }
@@ -63,17 +68,19 @@ fn publish(run: &Run, own: &[&Stored], folder: &Path) -> Result<Report> {
     let table = (!rows.is_empty()).then(|| Table::new(&rows));
     report.matrix = table.as_ref().map(Table::by_line);
     run.pool.install(|| lock.write(&report, changes.as_ref(), &all, table.as_ref(), &run.options.formats))?;
-    gates::update_baseline(run, &scope, &report)?;
+    gates::update_baseline(run, &scope, &report, &all)?;
     drop(lock);
     if others.is_empty() {
         return Ok(report);
     }
-    Ok(Report { check: report.check.map(|check| gates::without(check, &others)), ..run.combined(own) })
+    Ok(Report {
+        check: report.check.map(|check| gates::without(check, &others)),
+        ..run.narrowed(own, changes.as_ref())
+    })
 }
 
 fn log_summary(run: &Run, report: &Report) {
-    let mut tests = run.request.modules.iter().flat_map(|module| &module.tests);
-    let console = Console { root: &run.request.root, is_maven: tests.any(|it| !matches!(it, Tests::Task(_))) };
+    let console = Console { root: &run.request.root, is_maven: run.build_tool() == BuildTool::Maven };
     for line in propcov_report::summary(report, console) {
         run.host.log(if line.is_warning { Level::Warn } else { Level::Info }, &line.text);
     }

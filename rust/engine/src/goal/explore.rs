@@ -13,7 +13,7 @@ use crate::results::Stored;
 use crate::verdict::Outcome;
 
 pub(super) fn execute(run: &Run, due: Due) -> Result<Outcome> {
-    let replay = saved_input(run)?;
+    let replay = saved_input(run, &due)?;
     let results = run.results(due, |measurement, options| {
         let Options { budget, total, debug_port, patches, .. } = *options;
         measure(measurement, &Settings { budget, total, hunts: true, patches, replay: replay.clone(), debug_port })
@@ -21,13 +21,16 @@ pub(super) fn execute(run: &Run, due: Due) -> Result<Outcome> {
     conclude(run, &results, judge::by_status)
 }
 
-fn saved_input(run: &Run) -> Result<Option<SavedInput>> {
+fn saved_input(run: &Run, due: &Due) -> Result<Option<SavedInput>> {
     let help = "help: give one of the files that `explore` names beside its finds";
     match (&run.options.replay, run.options.debug_port) {
         (None, None) => Ok(None),
         (None, Some(_)) => Err(Error::Usage(format!("propcov.debugPort needs propcov.replay\n{help}"))),
         (Some(path), _) => SavedInput::read(&run.request.root.join(path))
-            .map(Some)
+            .and_then(|input| match due.iter().any(|(module, _)| module.name == input.module) {
+                true => Ok(Some(input)),
+                false => Err(format!("it is an input of the module {}, which this build does not run", input.module)),
+            })
             .map_err(|why| Error::Usage(format!("cannot replay {}: {why}\n{help}", path.display()))),
     }
 }

@@ -82,9 +82,10 @@ pub(super) fn without(mut check: Check, others: &[Stored]) -> Check {
 }
 
 /// The report folder must be locked. The file is read afresh, since a module alongside may have written it.
-pub(super) fn update_baseline(run: &Run, scope: &Scope, report: &Report) -> Result<()> {
+pub(super) fn update_baseline(run: &Run, scope: &Scope, shown: &Report, parts: &[&Stored]) -> Result<()> {
     let is_due = run.options.update_baseline && run.baseline.is_some();
     let Some(path) = run.options.baseline_path().filter(|_| is_due) else { return Ok(()) };
+    let report = &*run.judged(shown, parts);
     if report.properties.iter().any(is_unsuccessful) {
         run.host.log(Level::Warn, &format!("The baseline {} was not written: a property failed", path.display()));
         return Ok(());

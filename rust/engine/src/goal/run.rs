@@ -1,8 +1,9 @@
 //! What every goal starts from. Options, baseline and revision are checked before any test runs.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use propcov_model::Report;
+use propcov_model::{BuildTool, Report};
 use propcov_run::Host;
 use rayon::ThreadPool;
 
@@ -12,8 +13,8 @@ use crate::disk::folders;
 use crate::error::Result;
 use crate::measure::{Context, Measurement};
 use crate::options::Options;
-use crate::request::{Goal, Module, Request};
-use crate::results::{Stored, combine};
+use crate::request::{Goal, Module, Request, Tests};
+use crate::results::{Stored, combine, combine_whole};
 use crate::side_by_side::side_by_side;
 use crate::test_settings::filter::BuildFilter;
 use crate::test_settings::{Setup, check_names, setups};
@@ -120,20 +121,34 @@ impl<'a> Run<'a> {
         Ok(results)
     }
 
-    /// One report of the results, with its gaps narrowed as the option `since` asks.
+    /// One report of the results' own runs, with its gaps narrowed as the option `since` asks.
     pub(super) fn combined(&self, results: &[&Stored]) -> Report {
-        self.narrowed(results, self.changes(results).as_ref())
+        let mut report = combine(&self.request.name, results);
+        self.changes(results).iter().for_each(|changes| changes.narrow_gaps(&mut report));
+        report
     }
 
     pub(super) fn changes(&self, results: &[&Stored]) -> Option<Changes> {
         Some(self.repository.as_ref()?.changes(results.iter().map(|result| &result.report)))
     }
 
+    /// The report to show, which has the kept results too.
     pub(super) fn narrowed(&self, results: &[&Stored], changes: Option<&Changes>) -> Report {
-        let mut report = combine(&self.request.name, results);
-        if let Some(changes) = changes {
-            changes.narrow_gaps(&mut report);
+        let mut report = combine_whole(&self.request.name, results);
+        changes.iter().for_each(|changes| changes.narrow_gaps(&mut report));
+        Report { build_tool: Some(self.build_tool()), ..report }
+    }
+
+    /// The report to judge: as `shown`, but with no kept result.
+    pub(super) fn judged<'r>(&self, shown: &'r Report, results: &[&Stored]) -> Cow<'r, Report> {
+        match results.iter().all(|result| result.kept.is_empty()) {
+            true => Cow::Borrowed(shown),
+            false => Cow::Owned(Report { check: shown.check.clone(), ..combine(&self.request.name, results) }),
         }
-        report
+    }
+
+    pub(super) fn build_tool(&self) -> BuildTool {
+        let mut tests = self.request.modules.iter().flat_map(|module| &module.tests);
+        if tests.any(|it| !matches!(it, Tests::Task(_))) { BuildTool::Maven } else { BuildTool::Gradle }
     }
 }

@@ -6,6 +6,7 @@ use std::path::Path;
 use propcov_classfile::Program;
 use propcov_coverage::jacoco::ProbeMaps;
 use propcov_coverage::{Prediction, Scorer};
+use propcov_model::PropertyResult;
 use propcov_run::{Host, Ran, TestJvm};
 use rayon::ThreadPool;
 
@@ -58,4 +59,6 @@ pub(crate) struct Scored<'a, 'p> {
     pub predictions: &'a [Option<Prediction<'p>>],
     /// By property id.
     pub bases: &'a BTreeMap<String, Basis>,
+    /// The earlier results of the properties that this run left out.
+    pub left_out: &'a [PropertyResult],
 }

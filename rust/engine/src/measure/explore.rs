@@ -1,5 +1,6 @@
 //! Searches a measured module's properties. Their coverage stays as it is.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
@@ -31,8 +32,12 @@ pub(super) fn confirm(scored: &Scored, limit: Option<Duration>, report: &mut Rep
     let results = &report.properties;
     let obstacle =
         |index: usize| scored.setups[scored.ran_in[index]].jvm.guard.obstacles(&results[index].execution).next();
-    let chosen = propcov_explore::shortlist(results, most.max(1), |index| obstacle(index).is_none());
-    let barred = propcov_explore::shortlist(results, usize::MAX, |index| obstacle(index).is_some());
+    // What the kept results cover or have proved needs no search, and they cannot be searched themselves.
+    let suite =
+        if scored.left_out.is_empty() { Cow::from(results) } else { [results, scored.left_out].concat().into() };
+    let has_obstacle = |wanted: bool| move |index: usize| index < results.len() && obstacle(index).is_some() == wanted;
+    let chosen = propcov_explore::shortlist(&suite, most.max(1), has_obstacle(false));
+    let barred = propcov_explore::shortlist(&suite, usize::MAX, has_obstacle(true));
     let notes = Vec::from_iter(barred.into_iter().filter_map(|(index, _)| {
         let effect = obstacle(index).filter(|_| results[index].exploration.is_none())?;
         Some((index, format!("not searched ({} allows it): its own tries {effect}", effect.option())))
@@ -47,7 +52,7 @@ pub(super) fn confirm(scored: &Scored, limit: Option<Duration>, report: &mut Rep
     context
         .host
         .log(Level::Info, &format!("Searching for up to {seconds} s for inputs that close the gaps of {module}"));
-    let covered = propcov_explore::covered(&report.properties);
+    let covered = covered(scored, &report.properties);
     let found = context.watch.time(Phase::Search, || {
         let chosen = chosen.into_iter().map(|(index, sought)| (index, Some(sought))).collect();
         let (searched, subjects) = subjects(scored, &report.properties, chosen)?;
@@ -120,6 +125,10 @@ fn explorer<'a, 'p>(
     }
 }
 
+fn covered(scored: &Scored, results: &[PropertyResult]) -> BTreeSet<Location> {
+    &propcov_explore::covered(results) | &propcov_explore::covered(scored.left_out)
+}
+
 fn add_sources(scored: &Scored, report: &mut Report) -> Result<()> {
     for file in report.properties.iter().flat_map(|it| &it.exploration).flat_map(Exploration::files_named) {
         report.code.files.insert(file.clone(), scored.scorer.source_of(file).map_err(Error::broken)?);
@@ -146,7 +155,7 @@ pub(crate) fn explore(scored: &Scored, settings: &Settings, report: &mut Report)
     let is_due = |index: &usize| is_wanted(&results[*index]) && propcov_explore::refusal(&results[*index]).is_none();
     let (searched, subjects) =
         subjects(scored, results, (0..results.len()).filter(is_due).map(|it| (it, None)).collect())?;
-    let covered = propcov_explore::covered(results);
+    let covered = covered(scored, results);
     let explorer = explorer(scored, settings, &covered, start, context.forks);
     let explorations = context.watch.time(Phase::Search, || explorer.explore(&subjects)).map_err(Error::broken)?;
     // A replay leaves the other properties' searches to be kept.

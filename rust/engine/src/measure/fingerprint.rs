@@ -27,7 +27,7 @@ pub(crate) struct Contents {
     /// The build's own, by internal name.
     classes: BTreeMap<String, u32>,
     /// The binary names of those that are main code.
-    main: Vec<String>,
+    main: BTreeSet<String>,
     /// A checksum of resources, libraries and the JVM.
     pub rest: String,
 }
@@ -39,7 +39,7 @@ impl Contents {
             jvms().flat_map(|it| [&it.main_classes, &it.test_classes, &it.sibling_classes, &it.sibling_test_classes]);
         let own: BTreeSet<&PathBuf> = own.flatten().collect();
         let (mut classes, mut resources, mut stamps) = (BTreeMap::new(), Vec::new(), Vec::new());
-        let mut main = Vec::new();
+        let mut main = BTreeSet::new();
         for entry in jvms().flat_map(|jvm| jvm.class_path.iter().chain([&jvm.java])) {
             // What the build makes is often written again with the same content, and a library is not.
             if entry.is_file() && !own.contains(entry) {
@@ -77,6 +77,10 @@ impl Contents {
             digest.update(&self.classes.get(name).copied().unwrap_or_default().to_be_bytes());
         }
         format!("{:016x}", digest.finalize())
+    }
+
+    pub(crate) fn of_main_classes(&self, names: &BTreeSet<String>) -> String {
+        self.of_classes(names.iter().filter(|name| self.main.contains(&name.replace('/', "."))))
     }
 
     /// A checksum of all that decides how a property runs, other than the build's classes.

@@ -12,6 +12,7 @@ pub(crate) mod scoring;
 mod stopwatch;
 mod testing;
 mod times;
+mod unreached;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
@@ -23,6 +24,7 @@ use propcov_run::{Level, Ran};
 pub(crate) use context::{Context, Scored};
 pub(crate) use fingerprint::Contents;
 
+use self::keeping::Earlier;
 use crate::error::{Error, Result};
 use crate::results::{Basis, Recorded, Scoring, Stored};
 use crate::test_settings::jvms::{class_path, prepare};
@@ -48,7 +50,8 @@ impl<'a> Measurement<'a> {
         let unused = unused(context.module, &context.options.test_tasks);
         let (contents, stored) =
             context.watch.time(Phase::Preparation, || context.pool.install(|| begin(&context, &setups, &unused)));
-        let earlier = (context.incremental || Stored::has_additions(&context.module.result_folder))
+        let is_partial = context.options.properties.is_set() || setups.iter().any(|it| it.filter.is_selection());
+        let earlier = (context.incremental || is_partial || Stored::has_additions(&context.module.result_folder))
             .then(|| load(&context))
             .flatten();
         Measurement { context, setups, unused, contents, stored, earlier, confirms: None }
@@ -92,20 +95,23 @@ impl<'a> Measurement<'a> {
             .map(|earlier| incremental::unchanged(&self.context, earlier, &self.contents));
         self.context.watch.time(Phase::Preparation, || prepare(self.context.module, &mut self.setups))?;
         self.setups.iter_mut().for_each(|setup| self.context.set_guard(&mut setup.jvm));
-        let runs = self.measure(kept.unwrap_or_default(), further)?;
+        let (runs, kept_runs) = self.measure(kept.unwrap_or_default(), further)?;
         let Measurement { context: Context { module, options, watch, .. }, mut stored, .. } = self;
         stored.report.phases = watch.millis();
-        watch.time(Phase::Storing, || stored.save(&runs).and_then(|()| times::update(module, options, &runs)))?;
+        watch.time(Phase::Storing, || {
+            stored.save(runs.iter().chain(&kept_runs)).and_then(|()| times::update(module, options, &runs))
+        })?;
         stored.report.phases = watch.millis();
         Ok(stored)
     }
 
-    /// `kept` are runs, by property id, that need no repeating.
+    /// `kept` are runs, by property id, that need no repeating. Returns the runs of the report's properties, and those
+    /// of the results that are kept for the properties left out.
     fn measure(
         &mut self,
         kept: BTreeMap<String, Recorded>,
         further: impl FnOnce(&Scored, &mut Report) -> Result<()>,
-    ) -> Result<Vec<Ran>> {
+    ) -> Result<(Vec<Ran>, Vec<Ran>)> {
         let Measurement { context, setups, unused, contents, stored, earlier, confirms } = self;
         let has_tests = setups.iter().flat_map(|setup| &setup.scanned).any(|entry| entry.exists());
         let class_path = has_tests.then(|| class_path(context.module, setups)).transpose()?;
@@ -117,10 +123,13 @@ impl<'a> Measurement<'a> {
             })
         })?;
         let candidates = select(context, declared, stored);
-        let Some((program, class_path)) = program.zip(class_path).filter(|_| !candidates.is_empty()) else {
+        let left_out = left_out(setups, &candidates, stored);
+        let has_work = !candidates.is_empty()
+            || earlier.iter().flat_map(Stored::whole).any(|result| left_out.contains(&result.property.id()));
+        let Some((program, class_path)) = program.zip(class_path).filter(|_| has_work) else {
             let runs: Vec<Ran> = candidates.iter().map(testing::not_run).collect();
             stored.report.properties = runs.iter().map(|ran| scoring::unscored(context, ran)).collect();
-            return Ok(runs);
+            return Ok((runs, Vec::new()));
         };
         let wanted: Vec<_> = candidates.iter().map(|it| (!it.routes.is_empty()).then_some(&it.property)).collect();
         let scorer = scoring::scorer(context, &program, &stored.scoring)?;
@@ -143,11 +152,20 @@ impl<'a> Measurement<'a> {
         stored.report.warnings.extend(scorer.idle_comments().into_iter().filter(|_| has_all));
         stored.report.warnings.splice(..0, setups.iter().flat_map(|setup| setup.warnings.clone()));
         stored.report.warnings.extend(lack_of_main_code(&context.module.name, &class_path.entries));
-        let basis = |(classes, setup)| Basis { setup, sum: contents.of_classes(&classes), classes };
+        let basis = |(classes, setup)| Basis {
+            setup,
+            sum: contents.of_classes(&classes),
+            main_sum: contents.of_main_classes(&classes),
+            classes,
+        };
         let bases = footprints.into_iter().zip(ran_in.iter().copied()).map(basis);
         stored.bases = candidates.iter().map(|it| it.property.id()).zip(bases).collect();
 
+        let earlier = earlier.as_ref().map(|it| Earlier::new(context, (it, stored), left_out, contents, &scorer));
+        let earlier = earlier.transpose()?.flatten();
+        let others = earlier.as_ref().map(|it| it.left_out(&stored.report.properties)).unwrap_or_default();
         let bases = stored.bases.clone();
+
         let scored = Scored {
             context,
             setups,
@@ -158,12 +176,16 @@ impl<'a> Measurement<'a> {
             ran_in: &ran_in,
             predictions: &predictions,
             bases: &bases,
+            left_out: &others,
         };
         context.baseline.map_or(Ok(()), |baseline| regain::regain(&scored, baseline, &mut stored.report))?;
-        further(&scored, &mut stored.report)?;
-        earlier.as_ref().map_or(Ok(()), |earlier| keeping::keep(earlier, stored, contents, &scorer))?;
+        if !candidates.is_empty() {
+            further(&scored, &mut stored.report)?;
+        }
+        stored.kept.clone_from(&others);
+        let kept_runs = earlier.map(|earlier| earlier.add_to(stored)).transpose()?.unwrap_or_default();
         confirms.map_or(Ok(()), |limit| explore::confirm(&scored, limit, &mut stored.report))?;
-        Ok(runs)
+        Ok((runs, kept_runs))
     }
 }
 
@@ -178,6 +200,13 @@ fn select(context: &Context, mut declared: Vec<Routed>, stored: &mut Stored) -> 
     let selected: BTreeSet<String> = properties.iter().map(Property::id).collect();
     declared.retain(|it| selected.contains(&it.property.id()));
     declared
+}
+
+/// The ids of the properties that the user has left out of this run. A shard's report is only for the merge.
+fn left_out(setups: &[Setup], candidates: &[Routed], stored: &Stored) -> BTreeSet<String> {
+    let has_selection = setups.iter().any(|setup| setup.filter.is_selection());
+    let filtered = candidates.iter().filter(|it| has_selection && it.routes.is_empty()).map(|it| &it.property);
+    stored.unselected.iter().chain(filtered).filter(|_| stored.shard.is_none()).map(Property::id).collect()
 }
 
 /// A result with no properties yet.

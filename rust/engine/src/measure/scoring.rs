@@ -126,7 +126,9 @@ pub(crate) fn score<'p>(
     sum_test_code(context.root, &mut properties);
     let code = scorer.code(maps, &properties).map_err(Error::broken)?;
     let name = context.module.name.clone();
-    Ok((Report { name, properties, code, warnings: scorer.warnings(), ..Report::default() }, footprints))
+    let mut report = Report { name, properties, code, warnings: scorer.warnings(), ..Report::default() };
+    super::unreached::describe(scorer, maps, &mut report);
+    Ok((report, footprints))
 }
 
 pub(super) fn unscored(context: &Context, ran: &Ran) -> PropertyResult {

@@ -71,6 +71,7 @@ fn announce(context: &Context, due: usize, all: usize) {
     let module = &context.module.name;
     let shard = context.options.shard.map(|shard| format!(", shard {shard}")).unwrap_or_default();
     let message = match due {
+        _ if all == 0 => return,
         0 => format!("No change affects the properties of {module}{shard}, so their last runs stand"),
         _ if due == all => format!("Running the properties of {module}{shard}"),
         _ => format!("Running {due} of the {all} properties of {module}{shard}; no change affects the others"),

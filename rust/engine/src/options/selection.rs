@@ -52,6 +52,10 @@ impl Selection {
         Ok(selection)
     }
 
+    pub(crate) fn is_set(&self) -> bool {
+        !self.wanted.is_empty() || !self.unwanted.is_empty()
+    }
+
     pub(crate) fn selects(&self, property: &Property) -> bool {
         (self.wanted.is_empty() || self.wanted.iter().any(|glob| glob.matches(property)))
             && !self.unwanted.iter().any(|glob| glob.matches(property))

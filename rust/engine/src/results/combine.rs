@@ -3,18 +3,28 @@
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 
-use propcov_model::{Origin, Report};
+use propcov_model::{Origin, PropertyResult, Report};
 
 use super::store::Stored;
 
+/// It has only the properties of the parts' own runs.
 pub(crate) fn combine(name: &str, parts: &[&Stored]) -> Report {
+    combine_with(name, parts, |part| part.report.properties.clone())
+}
+
+/// It also has the properties that the parts have kept from earlier runs.
+pub(crate) fn combine_whole(name: &str, parts: &[&Stored]) -> Report {
+    combine_with(name, parts, |part| part.whole().cloned().collect())
+}
+
+fn combine_with(name: &str, parts: &[&Stored], properties: impl Fn(&Stored) -> Vec<PropertyResult>) -> Report {
     let mut parts = parts.to_vec();
     parts.sort_by_key(|part| &part.module);
     let mut combined = Report { name: name.to_owned(), ..Report::default() };
     let mut namesakes = BTreeMap::new();
     for part in &parts {
-        let Report { properties, code, warnings, phases, .. } = &part.report;
-        combined.properties.extend(properties.iter().cloned());
+        let Report { code, warnings, phases, .. } = &part.report;
+        combined.properties.extend(properties(part));
         combined.warnings.extend(warnings.iter().cloned());
         phases.iter().for_each(|(phase, millis)| *combined.phases.entry(*phase).or_default() += millis);
         if let Some(mutants) = &part.report.mutants {
@@ -33,6 +43,7 @@ pub(crate) fn combine(name: &str, parts: &[&Stored]) -> Report {
         for (key, original) in &code.originals {
             combined.code.originals.entry(key.clone()).or_insert_with(|| original.clone());
         }
+        combined.code.shapes.extend(code.shapes.iter().map(|(key, shape)| (key.clone(), shape.clone())));
         for (key, method) in &code.methods {
             match combined.code.methods.entry(key.clone()) {
                 Entry::Vacant(entry) => drop(entry.insert(method.clone())),
@@ -60,7 +71,7 @@ pub(crate) fn combine(name: &str, parts: &[&Stored]) -> Report {
 
 #[cfg(test)]
 mod tests {
-    use propcov_model::{Method, PropertyResult, SourceFile};
+    use propcov_model::{Method, SourceFile};
 
     use super::*;
 

@@ -6,7 +6,7 @@ use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
 use propcov_coverage::jacoco::ExecData;
-use propcov_model::{Analysis, Execution, Property, Report, Status};
+use propcov_model::{Analysis, Execution, Property, PropertyResult, Report, Status};
 use propcov_run::Ran;
 use serde::{Deserialize, Serialize};
 
@@ -46,6 +46,9 @@ pub(crate) struct Stored {
     pub report: Report,
     /// The runs that a merge has united, so that a later merge can take each seed once.
     pub singles: Vec<Single>,
+    /// Earlier results of the properties that this run left out. Their code is in `report`. A merge drops them.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub kept: Vec<PropertyResult>,
     #[serde(skip)]
     pub folder: PathBuf,
     /// The checksums of the runs' files as they were saved, by name. The first release wrote none.
@@ -55,13 +58,15 @@ pub(crate) struct Stored {
 
 /// The classes that one property's run depends on. An incremental run repeats it if they change.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default)]
+#[serde(rename_all = "camelCase", default)]
 pub(crate) struct Basis {
     /// The position of the set-up that ran it.
     pub setup: usize,
     /// Internal names, and their sum.
     pub classes: BTreeSet<String>,
     pub sum: String,
+    /// The sum of those that are main code.
+    pub main_sum: String,
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -100,7 +105,7 @@ struct Envelope<T> {
 }
 
 /// Body, set-up, static initializers, and the trace and figures of the tries. A stored result names them by the run's
-/// position, among its report's properties and then its singles.
+/// position, among its report's properties and then its singles or its kept results.
 pub(crate) fn run_files(folder: &Path, name: impl Display) -> [PathBuf; 5] {
     let ends = ["body.exec", "setup.exec", "init.exec", "trace", "figures.json"];
     ends.map(|end| folder.join("exec").join(format!("{name}.{end}")))
@@ -115,7 +120,7 @@ fn sum_of(file: &Path) -> std::io::Result<String> {
 }
 
 impl Stored {
-    /// `runs` are those of the report's properties and then of the singles, in order.
+    /// `runs` are those of the report's properties and then of the singles or the kept results, in order.
     pub(crate) fn save<'a>(&self, runs: impl IntoIterator<Item = &'a Ran>) -> Result<()> {
         folders::replace(&self.folder, |folder| {
             let mut sums = BTreeMap::new();
@@ -130,7 +135,7 @@ impl Stored {
                     }
                 }
             }
-            if self.report.properties.iter().any(|it| it.exploration.is_some() || it.mutation.is_some()) {
+            if self.whole().any(|it| it.exploration.is_some() || it.mutation.is_some()) {
                 std::fs::write(folder.join(ADDED), "").cannot("write", &folder.join(ADDED))?;
             }
             json::write(&folder.join(RESULT), &Envelope { format: FORMAT, result: self, sums })
@@ -170,6 +175,24 @@ impl Stored {
     /// One for each of the report's properties.
     pub(crate) fn runs(&self) -> impl Iterator<Item = Recorded> {
         self.report.properties.iter().enumerate().map(|(at, result)| self.run(at, &result.property, &result.execution))
+    }
+
+    /// The results to show. A kept one stands in for its entry as not run.
+    pub(crate) fn whole(&self) -> impl Iterator<Item = &PropertyResult> {
+        let kept: BTreeSet<&Property> = self.kept.iter().map(|result| &result.property).collect();
+        self.report.properties.iter().filter(move |result| !kept.contains(&result.property)).chain(&self.kept)
+    }
+
+    /// Each result with the position of its run's files. A kept one comes after its entry as not run.
+    pub(crate) fn positions(&self) -> impl Iterator<Item = (usize, &PropertyResult)> {
+        self.report.properties.iter().chain(&self.kept).enumerate()
+    }
+
+    /// `None` if it is not there, or is damaged.
+    pub(crate) fn run_of(&self, property: &Property) -> Option<Ran> {
+        let (position, result) = self.positions().filter(|(_, result)| result.property == *property).last()?;
+        let run = self.run(position, property, &result.execution);
+        run.damage.is_none().then_some(run.ran)
     }
 
     /// As `runs`, but one that unites several is given as those.

@@ -211,7 +211,8 @@ fn old_code_that_comes_within_reach_passes_and_code_that_leaves_it_is_told() {
 
 #[test]
 fn twins_that_are_renamed_are_not_taken_for_each_other() {
-    let twins = |a: &str, b: &str| format!("{a}#size: | ++return n; | {b}#size: | +-return n; | {b}#half: | +-return n;");
+    let twins =
+        |a: &str, b: &str| format!("{a}#size: | ++return n; | {b}#size: | +-return n; | {b}#half: | +-return n;");
     let before = baseline(&[&suite("ab", &twins("Two", "Three"))]);
     for (a, b) in [("moved.Two", "moved.Three"), ("A", "B"), ("B", "A"), ("Pair", "Triple")] {
         assert_eq!(remarks(Some(&before), &suite("ab", &twins(a, b)), &[]), [""; 0], "{a}");
@@ -330,7 +331,7 @@ fn the_file_does_not_change_when_lines_or_methods_move() {
     "p.Fees#g": {"":["z();"]}
   },
   "code": {
-    "p": "ddLF15;KgxleWH ldEMXDg:B,mYT6fZ"
+    "p": "ddLF15;El5vXDg:B,mYT6fZ rYMGeWH"
   }
 }
 "#;

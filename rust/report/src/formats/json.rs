@@ -7,18 +7,21 @@ use std::num::{NonZeroU64, NonZeroUsize};
 use std::time::Duration;
 
 use propcov_model::{
-    CallKind, Change, Check, Counter, Gap, GapKind, Line, Location, Observed, Phase, RareLine, Saturation, State,
+    CallKind, Change, Check, Counter, Gap, GapKind, Kept, Line, Location, Observed, Phase, RareLine, Saturation, State,
     Validation, Verdict,
 };
 use rayon::prelude::*;
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use super::next_step::{NextStep, next_step};
 use crate::Error;
 use crate::finding_words::{Words, words};
 use crate::output::Folder;
 use crate::scores::Score;
 use crate::view::findings::{Finding, Kind};
+use crate::view::progress::Progress;
+use crate::view::unreached::Unreached;
 use crate::view::{Entry, Step, View};
 
 const FORMAT: u32 = 1;
@@ -44,8 +47,10 @@ pub(crate) fn write_index(view: &View, folder: &Folder, writing: Duration) -> Re
         warnings: &view.report.warnings,
         phases: phases.chain(last).map(|(name, millis)| json!({ "name": name, "millis": millis })).collect(),
         check: view.report.check.as_ref().map(|check| CheckSummary { passed: !check.has_failed(), check }),
-        findings: view.findings.iter().map(|it| finding(view, it)).collect(),
+        since_last_run: Progress::of(view),
+        findings: view.findings.iter().zip(view.ids()).map(|(it, id)| finding(view, it, id)).collect(),
         properties: view.entries.iter().map(summary).collect(),
+        unreached: unreached(view),
     };
     folder.file("report.json", |out| {
         serde_json::to_writer_pretty(&mut *out, &index)?;
@@ -54,6 +59,7 @@ pub(crate) fn write_index(view: &View, folder: &Folder, writing: Duration) -> Re
 }
 
 #[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
 struct Index<'a> {
     format: u32,
     name: &'a str,
@@ -63,8 +69,11 @@ struct Index<'a> {
     phases: Vec<Value>,
     #[serde(skip_serializing_if = "Option::is_none")]
     check: Option<CheckSummary<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    since_last_run: Option<Progress<'a>>,
     findings: Vec<FindingSummary<'a>>,
     properties: Vec<Summary<'a>>,
+    unreached: Value,
 }
 
 #[derive(Serialize)]
@@ -77,10 +86,13 @@ struct CheckSummary<'a> {
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 struct FindingSummary<'a> {
+    id: &'a str,
     kind: Kind,
     lead: bool,
     file: &'a str,
+    path: Option<&'a str>,
     line: u32,
+    source: Option<&'a str>,
     verdict: Verdict,
     outcome: String,
     missed: usize,
@@ -91,6 +103,8 @@ struct FindingSummary<'a> {
     in_test: Vec<Location>,
     advice: String,
     patch: Option<&'static str>,
+    next: Option<NextStep<'a>>,
+    may_be_stale: bool,
 }
 
 #[derive(Serialize)]
@@ -101,6 +115,8 @@ struct Summary<'a> {
     module: &'a str,
     framework: &'a str,
     status: propcov_model::Status,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    kept: Option<Kept>,
     #[serde(skip_serializing_if = "Option::is_none")]
     cause: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -224,9 +240,30 @@ fn detail_path(entry: &Entry) -> String {
     format!("properties/{}.json", entry.stem)
 }
 
-fn finding<'a>(view: &View, finding: &'a Finding) -> FindingSummary<'a> {
-    let Words { headline, evidence, in_test, advice } = words(view, finding);
+fn unreached(view: &View) -> Value {
+    let (unreached, path) = (Unreached::of(view.report), |file| view.found_path(file));
+    let points = unreached.entry_points.iter().map(|it| {
+        let Location { file, line } = &it.at;
+        json!({
+            "method": it.key, "name": it.name(), "file": file, "path": path(file), "line": line,
+            "decisions": it.decisions, "lines": it.lines,
+        })
+    });
+    let classes = unreached.classes.iter().map(|it| {
+        json!({ "name": it.name, "file": it.file, "path": path(it.file), "lines": it.lines.len(), "allLines": it.all_lines.len() })
+    });
+    json!({ "lines": unreached.lines(), "entryPoints": Value::from_iter(points), "classes": Value::from_iter(classes) })
+}
+
+fn finding<'a>(view: &View<'a>, finding: &'a Finding, id: &'a str) -> FindingSummary<'a> {
+    let words = words(view, finding);
+    let (next, Words { headline, evidence, in_test, advice }) = (next_step(view, finding, &words), words);
     FindingSummary {
+        id,
+        path: view.found_path(&finding.at.file),
+        source: view.source_line(&finding.at),
+        next,
+        may_be_stale: view.entries[finding.cases[0].entry].result.kept == Some(Kept::MayBeStale),
         kind: finding.kind,
         lead: finding.leads(),
         file: &finding.at.file,
@@ -252,6 +289,7 @@ fn summary<'a>(entry: &'a Entry) -> Summary<'a> {
         module: &entry.result.module,
         framework: &entry.result.property.framework,
         status: execution.status,
+        kept: entry.result.kept,
         cause: entry.cause(),
         counterexample: execution.counterexample.as_deref(),
         tries: execution.tries,

@@ -70,6 +70,7 @@ fn evidence(entry: &Entry) -> String {
 
 fn verdict(entry: &Entry) -> Option<&'static str> {
     match entry.execution.status {
+        _ if entry.result.kept.is_some() => Some("skipped"),
         Status::Passed => None,
         Status::Failed => Some("failure"),
         Status::TimedOut | Status::Crashed => Some("error"),
@@ -109,7 +110,8 @@ fn case(xml: &mut Writer<&mut Out>, name: &str, entry: &Entry) -> io::Result<()>
     ]);
     let Some(verdict) = verdict(entry) else { return case.write_empty().map(drop) };
     case.write_inner_content(|xml| {
-        let message = ("message", one_line(entry.cause().unwrap_or(entry.status())));
+        let left_out = entry.result.kept.map(|_| "this run left it out");
+        let message = ("message", one_line(left_out.or(entry.cause()).unwrap_or(entry.status())));
         let text = evidence(entry);
         xml.create_element(verdict).with_attribute(message).write_text_content(BytesText::new(&block(&text))).map(drop)
     })

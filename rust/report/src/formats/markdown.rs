@@ -12,6 +12,8 @@ use crate::finding_words::{Words, label, proved, rest, words};
 use crate::output::{Folder, Out};
 use crate::text::{self, NOTHING_REACHED, clipped};
 use crate::view::View;
+use crate::view::progress::{self, Progress};
+use crate::view::unreached::Unreached;
 
 const MOST_FINDINGS: usize = 10;
 /// Of each of the check's lists, and of the lines under one remark.
@@ -19,11 +21,16 @@ const MOST_REMARKS: usize = 10;
 const MOST_LINES: usize = 3;
 const MOST_CUT_SHORT: usize = 10;
 const MOST_UNCHECKED: usize = 10;
+const MOST_ENTRY_POINTS: usize = 10;
 const MOST_ROWS: usize = 50;
 
 pub(crate) fn write(view: &View, folder: &Folder) -> Result<(), Error> {
     folder.file("summary.md", |out| {
-        writeln!(out, "## Reachable coverage of {}\n\n{}.", code(&view.report.name), plain(&headline(view)))?;
+        writeln!(out, "## Reachable coverage of {}", code(&view.report.name))?;
+        let since = Progress::of(view).map(|it| it.sentence());
+        for sentence in since.into_iter().chain([headline(view)]).chain(progress::kept(view)) {
+            writeln!(out, "\n{}.", plain(&sentence))?;
+        }
         if let Some(caveat) = caveat(view.report) {
             writeln!(out, "\n{caveat}.")?;
         }
@@ -31,7 +38,8 @@ pub(crate) fn write(view: &View, folder: &Folder) -> Result<(), Error> {
         view.report.check.iter().try_for_each(|it| check(out, view, it))?;
         findings(out, view)?;
         cut_short(out, view)?;
-        table(out, view)
+        table(out, view)?;
+        unreached(out, view)
     })
 }
 
@@ -55,11 +63,31 @@ fn check(out: &mut Out, view: &View, check: &Check) -> io::Result<()> {
                 lines.push(format!("{} {}", code(&place(at)), view.source_line(at).map(code).unwrap_or_default()));
             }
             lines.extend(check_words::rest(remark.lines.len(), MOST_LINES));
+            lines.extend(
+                check_words::involved(remark).map(|names| names.split(", ").map(plain).collect::<Vec<_>>().join(", ")),
+            );
             writeln!(out, "- {}", lines.join("<br>"))?;
         }
         check_words::rest(remarks.len(), MOST_REMARKS).iter().try_for_each(|rest| writeln!(out, "- {rest}"))?;
     }
-    Ok(())
+    check_words::help(check).iter().try_for_each(|help| writeln!(out, "\nHelp: {}.", plain(help)))
+}
+
+fn unreached(out: &mut Out, view: &View) -> io::Result<()> {
+    let unreached = Unreached::of(view.report);
+    if unreached.classes.is_empty() {
+        return Ok(());
+    }
+    let (lines, classes) = (text::count(unreached.lines(), "line"), text::count(unreached.classes.len(), "class"));
+    writeln!(out, "\n### Out of every property's reach\n\n{lines} in {classes}.")?;
+    if !unreached.entry_points.is_empty() {
+        writeln!(out, "A new property could start here:\n")?;
+    }
+    for point in unreached.entry_points.iter().take(MOST_ENTRY_POINTS) {
+        let (decisions, lines) = (text::count(point.decisions, "decision"), text::count(point.lines, "line"));
+        writeln!(out, "- {} at {}: {decisions} in {lines}", code(&point.name()), code(&place(&point.at)))?;
+    }
+    check_words::rest(unreached.entry_points.len(), MOST_ENTRY_POINTS).map_or(Ok(()), |rest| writeln!(out, "- {rest}"))
 }
 
 /// One that failed has a finding.
@@ -104,7 +132,8 @@ fn table(out: &mut Out, view: &View) -> io::Result<()> {
             None => format!("{} | |", if entry.has_run() { NOTHING_REACHED } else { "" }),
         };
         let name = code(&entry.name).replace('|', r"\|");
-        writeln!(out, "| {name} | {} | {figures} | {} |", entry.status(), text::number(entry.execution.tries))?;
+        let status = Vec::from_iter([entry.status()].into_iter().chain(entry.kept())).join(", ");
+        writeln!(out, "| {name} | {status} | {figures} | {} |", text::number(entry.execution.tries))?;
     }
     match view.entries.len().saturating_sub(MOST_ROWS) {
         0 => Ok(()),

@@ -5,7 +5,7 @@ use std::io::Write;
 
 use diffy::DiffOptions;
 use encoding_rs::{Encoding, UTF_8};
-use propcov_model::{Edit, FileKey, Report};
+use propcov_model::{Change, Edit, FileKey, Original, Report};
 
 use crate::Error;
 use crate::output::Folder;
@@ -29,10 +29,7 @@ pub(crate) fn write(report: &Report, folder: &Folder) -> Result<(), Error> {
             let encoding = Encoding::for_label(original.encoding.as_bytes()).unwrap_or(UTF_8);
             let changed = Edit::apply(&original.text, edits);
             let (old, new) = (encoding.encode(&original.text).0, encoding.encode(&changed).0);
-            let mut options = DiffOptions::new();
-            options.set_original_filename(format!("a/{}", original.path));
-            options.set_modified_filename(format!("b/{}", original.path));
-            Some(options.set_context_len(context).create_patch_bytes(&old, &new).to_bytes())
+            Some(options(original, context).create_patch_bytes(&old, &new).to_bytes())
         };
         let bytes = Vec::from_iter(edits.into_iter().filter_map(diff).flatten());
         if !bytes.is_empty() {
@@ -40,4 +37,20 @@ pub(crate) fn write(report: &Report, folder: &Folder) -> Result<(), Error> {
         }
     }
     Ok(())
+}
+
+/// One change as a diff of its own.
+pub(crate) fn hunk(report: &Report, change: &Change) -> Option<String> {
+    let original = report.code.originals.get(&change.at.file)?;
+    let (_, context) = PATCHES.into_iter().find(|(name, _)| *name == change.patch())?;
+    let changed = Edit::apply(&original.text, [&change.edit]);
+    Some(options(original, context).create_patch(&original.text, &changed).to_string())
+}
+
+fn options(original: &Original, context: usize) -> DiffOptions {
+    let mut options = DiffOptions::new();
+    options.set_original_filename(format!("a/{}", original.path));
+    options.set_modified_filename(format!("b/{}", original.path));
+    options.set_context_len(context);
+    options
 }

@@ -1,15 +1,16 @@
 //! `propcov.sarif`, in SARIF 2.1.0: a result for each finding that is shown. Its call path is a code
 //! flow, and its places in the tests are related locations. GitHub marks a pull request only at a result's own place,
-//! so a property that fails the check also has a result in its test.
+//! so a property that fails the check also has a result in its test, and new code that is not covered has one too.
 
 use std::io::Write;
 
 use percent_encoding::utf8_percent_encode;
-use propcov_model::{GapKind, Location, Remark, RemarkKind, Verdict};
+use propcov_model::{GapKind, Involved, Location, Remark, RemarkKind, Verdict};
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
 use crate::Error;
+use crate::check_words::involved;
 use crate::explored;
 use crate::finding_words::{Words, label, meaning, words};
 use crate::names::java_method;
@@ -24,6 +25,8 @@ const MOST_LOCATIONS: usize = 100;
 const MOST_LINKS: usize = 10;
 const FAILED_CHECK: &str = "failed-check";
 const FEW_TRIES: &str = "few-tries";
+const UNCOVERED: &str = "uncovered-new-code";
+const UNREACHED: &str = "unreached-new-code";
 const SCHEMA: &str = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
 
 pub(crate) fn write(view: &View, folder: &Folder) -> Result<(), Error> {
@@ -49,8 +52,8 @@ pub(crate) fn write(view: &View, folder: &Folder) -> Result<(), Error> {
     let check = json!({
         "id": FAILED_CHECK,
         "shortDescription": { "text": "A property fails the coverage check" },
-        "fullDescription": { "text": "A property is under its minimum, or misses lines that the baseline does not." },
-        "help": { "text": "Let its generators reach the lines, or accept the loss with propcov.updateBaseline." },
+        "fullDescription": { "text": "A property is under its minimum, or has lost lines that it covered in the baseline." },
+        "help": { "text": "See whether the main code or its generators changed the way that it takes. If that is meant, accept the loss with propcov.updateBaseline." },
         "defaultConfiguration": { "level": "error" },
     });
     let tries = json!({
@@ -60,7 +63,20 @@ pub(crate) fn write(view: &View, folder: &Folder) -> Result<(), Error> {
         "help": { "text": "Let its generators make many inputs that it accepts." },
         "defaultConfiguration": { "level": "note" },
     });
-    let rules = [&rules[..], &failures, &[tries, check]].concat();
+    let new_code = [
+        (UNCOVERED, "No property covers new or changed lines", "Let any one property reach them.", "error"),
+        (UNREACHED, "No property can reach new or changed lines", "Write a property that calls this code.", "warning"),
+    ];
+    let new_code = new_code.map(|(id, title, help, level)| {
+        json!({
+            "id": id,
+            "shortDescription": { "text": title },
+            "fullDescription": { "text": format!("{title}.") },
+            "help": { "text": help },
+            "defaultConfiguration": { "level": level },
+        })
+    });
+    let rules = [&rules[..], &failures, &[tries, check], &new_code].concat();
     let tool = json!({ "driver": { "name": "PropCov", "version": env!("CARGO_PKG_VERSION"), "rules": rules } });
     let log = Log { schema: SCHEMA, version: "2.1.0", runs: [Run { tool, results: Results(view) }] };
     folder.file("propcov.sarif", |out| {
@@ -90,10 +106,8 @@ impl Serialize for Results<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let view = self.0;
         let remarks = view.report.check.iter().flat_map(|check| &check.remarks);
-        let shortfalls =
-            remarks.filter(|it| it.fails && matches!(it.kind, RemarkKind::UnderMinimum | RemarkKind::Worse));
         let findings = view.findings.iter().filter(|it| it.is_shown()).map(|finding| result(view, finding));
-        serializer.collect_seq(shortfalls.filter_map(|it| shortfall(view, it)).chain(findings).take(MOST_RESULTS))
+        serializer.collect_seq(remarks.flat_map(|it| of_remark(view, it)).chain(findings).take(MOST_RESULTS))
     }
 }
 
@@ -170,6 +184,37 @@ fn result<'a>(view: &View<'a>, finding: &'a Finding<'a>) -> Value {
         result["codeFlows"] = json!([{ "threadFlows": [{ "locations": flow.collect::<Vec<_>>() }] }]);
     }
     result
+}
+
+fn of_remark(view: &View, remark: &Remark) -> Vec<Value> {
+    let rule = match remark.kind {
+        RemarkKind::Uncovered => UNCOVERED,
+        RemarkKind::Unreached => UNREACHED,
+        RemarkKind::UnderMinimum | RemarkKind::Worse if remark.fails => {
+            let own = |it: &Involved| Remark {
+                text: format!("{}: {}", it.name, remark.text),
+                module: Some(it.module.clone()),
+                property: Some(it.id.clone()),
+                changed_test: it.changed_test.clone(),
+                lines: remark.lines.clone(),
+                ..Remark::default()
+            };
+            let each = remark.properties.iter().map(own).chain(remark.properties.is_empty().then(|| remark.clone()));
+            return each.filter_map(|it| shortfall(view, &it)).collect();
+        }
+        _ => return Vec::new(),
+    };
+    let text = Vec::from_iter([remark.text.clone()].into_iter().chain(involved(remark))).join(", ");
+    let result = |lines: &[Location]| {
+        json!({
+            "ruleId": rule,
+            "level": if remark.fails { "error" } else { "warning" },
+            "message": message(&format!("{text}.")),
+            "locations": [{ "physicalLocation": place_of(view, &lines[0]) }],
+            "relatedLocations": related(view, &lines[1..]),
+        })
+    };
+    remark.lines.chunk_by(|a, b| a.file == b.file).map(result).collect()
 }
 
 /// At the changed line of the test if there is one, and else where the property is declared.

@@ -12,12 +12,15 @@ use super::findings::{Findings, runs};
 use super::parts::{Link, Meter};
 use super::terms::{Terms, term};
 use crate::merged::count_lines;
-use crate::names::{MethodName, split_file};
+use crate::names::split_file;
 use crate::text::{self, one_line};
+use crate::view::progress::{self, Progress};
+use crate::view::unreached::{Class, EntryPoint, Unreached};
 use crate::view::{Entry, View};
 
 /// Of the properties that timed out or crashed, and of the methods that no property checks.
 const MOST_NOTICES: usize = 5;
+const MOST_ENTRY_POINTS: usize = 10;
 
 #[derive(Template)]
 #[template(path = "overview.html", whitespace = "minimize")]
@@ -31,20 +34,8 @@ pub(super) struct Page<'a> {
     plain: Counter,
     entries: Vec<&'a Entry<'a>>,
     has_modules: bool,
-    unreached: Vec<Unreached<'a>>,
+    unreached: Unreached<'a>,
     files: Vec<FileRow>,
-}
-
-/// A top-level class with lines that no property can reach.
-#[derive(Default)]
-struct Unreached<'a> {
-    package: &'a str,
-    name: String,
-    href: Option<String>,
-    lines: BTreeSet<u32>,
-    all_lines: BTreeSet<u32>,
-    /// Those of which no line is reached, with their sizes.
-    methods: Vec<(usize, &'a str)>,
 }
 
 struct FileRow {
@@ -79,7 +70,7 @@ impl<'a> Page<'a> {
             plain: Counter { covered: lines.covered, missed: (all as u32).saturating_sub(lines.covered) },
             entries: view.worst_first(),
             has_modules: view.entries.windows(2).any(|pair| pair[0].result.module != pair[1].result.module),
-            unreached: unreached(site),
+            unreached: Unreached::of(view.report),
             files,
         }
     }
@@ -99,52 +90,20 @@ impl<'a> Page<'a> {
         entries.copied().take(MOST_NOTICES).collect()
     }
 
-    fn unreached_lines(&self) -> usize {
-        self.unreached.iter().map(|class| class.lines.len()).sum()
+    /// What has changed since the last run, and what is kept from earlier ones.
+    fn news(&self) -> Vec<String> {
+        Progress::of(self.view).map(|it| it.sentence()).into_iter().chain(progress::kept(self.view)).collect()
     }
-}
 
-impl Unreached<'_> {
-    fn largest_methods(&self) -> String {
-        let mut names: Vec<_> = self.methods.iter().take(3).map(|(_, key)| MethodName::parse(key).member()).collect();
-        names.extend((self.methods.len() > 3).then(|| format!("and {} more", self.methods.len() - 3)));
-        names.join(", ")
+    fn link(&self, text: &str, file: &str, line: Option<u32>) -> Link {
+        Link { text: one_line(text).into_owned(), href: self.site.file_href(file, line) }
     }
-}
 
-/// Leaves out what a new property would not help with: static initializers, and what the user dismissed.
-fn unreached<'a>(site: &Site<'a>) -> Vec<Unreached<'a>> {
-    let view = site.view;
-    let mut settled = BTreeSet::new();
-    for (file, lines) in view.entries.iter().flat_map(|entry| &entry.coverage.files) {
-        let lines = lines.iter().filter(|(_, line)| !matches!(line.state, State::Setup | State::Constant));
-        settled.extend(lines.map(|(number, _)| (file.as_str(), *number)));
+    fn entry_point(&self, point: &EntryPoint) -> Link {
+        self.link(&point.name(), &point.at.file, Some(point.at.line))
     }
-    let mut classes: BTreeMap<(&str, &str), Unreached> = BTreeMap::new();
-    for (key, method) in &view.report.code.methods {
-        let (name, Some(file)) = (MethodName::parse(key), method.file.as_deref()) else { continue };
-        let (package, simple) = name.class.rsplit_once('.').unwrap_or(("", name.class));
-        let top = simple.split('$').next().filter(|top| !top.is_empty()).unwrap_or(simple);
-        let class = classes.entry((file, top)).or_default();
-        class.package = package;
-        class.all_lines.extend(&method.lines);
-        let lines: Vec<_> = method.lines.iter().filter(|line| !settled.contains(&(file, **line))).collect();
-        if name.name != "<clinit>" && !lines.is_empty() {
-            class.methods.extend((lines.len() == method.lines.len()).then_some((lines.len(), key.as_str())));
-            class.lines.extend(lines);
-        }
+
+    fn class(&self, class: &Class) -> Link {
+        self.link(class.name, class.file, class.lines.first().copied())
     }
-    let classes = classes.into_iter().filter(|(_, class)| !class.lines.is_empty());
-    let mut classes: Vec<_> = classes
-        .map(|((file, name), mut class)| {
-            class.methods.sort_by_key(|(size, _)| Reverse(*size));
-            Unreached {
-                name: one_line(name).into_owned(),
-                href: site.file_href(file, class.lines.first().copied()),
-                ..class
-            }
-        })
-        .collect();
-    classes.sort_by_key(|class| Reverse(class.lines.len()));
-    classes
 }

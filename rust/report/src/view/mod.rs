@@ -3,13 +3,16 @@
 
 pub(crate) mod few_tries;
 pub(crate) mod findings;
+mod identity;
 pub(crate) mod mutation;
 mod paths;
+pub(crate) mod progress;
+pub(crate) mod unreached;
 
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
-use propcov_model::{CallKind, Coverage, Execution, Location, Method, PropertyResult, Remark, Report, Status};
+use propcov_model::{CallKind, Coverage, Execution, Kept, Location, Method, PropertyResult, Remark, Report, Status};
 
 use self::findings::{Finding, Standing};
 use self::mutation::Mutation;
@@ -30,6 +33,7 @@ pub(crate) struct View<'a> {
     pub(crate) mutation: Option<Mutation<'a>>,
     /// Best first.
     pub(crate) findings: Vec<Finding<'a>>,
+    ids: OnceLock<Vec<String>>,
 }
 
 pub(crate) struct Entry<'a> {
@@ -88,8 +92,13 @@ impl<'a> View<'a> {
         }
         let merged = Reached::of(coverages);
         let mutation = Mutation::new(report, &entries);
-        let view = View { report, mutation, entries, files, merged, findings: Vec::new() };
+        let view = View { report, mutation, entries, files, merged, findings: Vec::new(), ids: OnceLock::new() };
         View { findings: findings::rank(&view), ..view }
+    }
+
+    /// One for each finding.
+    pub(crate) fn ids(&self) -> &[String] {
+        self.ids.get_or_init(|| identity::ids(self))
     }
 
     pub(crate) fn subject_of(&self, remark: &Remark) -> Option<&Entry<'a>> {
@@ -104,6 +113,11 @@ impl<'a> View<'a> {
 
     pub(crate) fn path(&self, file: &'a str) -> &'a str {
         self.files.get(file).map_or(file, |file| file.path)
+    }
+
+    /// From the build's root. `None` if the source was not found.
+    pub(crate) fn found_path(&self, file: &str) -> Option<&'a str> {
+        self.files.get(file).filter(|file| file.is_found).map(|file| file.path)
     }
 
     /// Without its indentation.
@@ -187,6 +201,11 @@ impl<'a> Entry<'a> {
 
     pub(crate) fn status(&self) -> &'static str {
         text::status(self.execution.status)
+    }
+
+    /// For a result of an earlier run.
+    pub(crate) fn kept(&self) -> Option<&'static str> {
+        self.result.kept.map(|kept| if kept == Kept::Holds { "kept" } else { "kept, may be stale" })
     }
 
     /// Why it did not pass.

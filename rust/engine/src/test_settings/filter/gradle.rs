@@ -46,6 +46,10 @@ impl GradleFilter {
         stages.collect::<Result<_, _>>().map(GradleFilter)
     }
 
+    pub(super) fn is_selection(&self) -> bool {
+        self.0.iter().any(|stage| stage.setting == "--tests")
+    }
+
     pub(super) fn objection(&self, candidate: Candidate) -> Option<String> {
         let stage = self.0.iter().find(|stage| stage.matches(candidate) != stage.wanted)?;
         let patterns: Vec<&str> = stage.patterns.iter().map(|(text, _)| text.as_str()).collect();

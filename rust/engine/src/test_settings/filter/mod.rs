@@ -44,6 +44,15 @@ impl<'a> Candidate<'a> {
 }
 
 impl BuildFilter {
+    /// Whether the user has picked tests for this one run, as with `-Dtest` or `--tests`.
+    pub(crate) fn is_selection(&self) -> bool {
+        match self {
+            BuildFilter::Nothing(_) => false,
+            BuildFilter::Surefire(filter) => filter.is_selection,
+            BuildFilter::Gradle(filter) => filter.is_selection(),
+        }
+    }
+
     /// Why the build would not run the property, if it would not.
     pub(crate) fn objection(&self, candidate: Candidate) -> Option<String> {
         match self {

@@ -31,6 +31,8 @@ pub(crate) struct SurefireFilter {
     excluded: Vec<Rule>,
     /// The setting that `included` came from, in words.
     source: String,
+    /// Whether the rules are those of the `test` parameter.
+    pub(super) is_selection: bool,
 }
 
 #[derive(Debug)]
@@ -58,8 +60,13 @@ impl SurefireFilter {
             }
         };
         let excluded = list(&unwanted).map(Rule::parse).collect::<Result<_, _>>()?;
-        let mut filter =
-            SurefireFilter { plugin, included: Vec::new(), excluded, source: format!("{source} ({wanted})") };
+        let mut filter = SurefireFilter {
+            plugin,
+            included: Vec::new(),
+            excluded,
+            source: format!("{source} ({wanted})"),
+            is_selection: test.is_some(),
+        };
         for item in list(&wanted) {
             match item.strip_prefix('!') {
                 Some("") => {}

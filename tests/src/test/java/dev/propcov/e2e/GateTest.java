@@ -74,6 +74,7 @@ class GateTest {
         .succeeds()
         .says(unreached + ", at " + MAIN + ":14", PASSED);
     assertHolds(project.read("target/propcov/summary.md"), unreached);
+    assertHolds(project.read("target/propcov/propcov.sarif"), unreached, "unreached-new-code");
     core.run("check", BASELINE, "failOnUnreached=true", "incremental=true").fails().says(unreached);
 
     project.write(MAIN, door.replace("n >= 3", "n == 3"));

@@ -37,10 +37,12 @@ final class Report {
     return found.get(0);
   }
 
-  /** {@code method=status} for each property, sorted, with spaces between them. */
+  /** {@code method=status} for each property of this run, sorted, with spaces between them. */
   String statuses() {
     List<String> statuses = new ArrayList<>();
-    properties.forEach(it -> statuses.add(method(it) + "=" + it.getString("status")));
+    properties.stream()
+        .filter(it -> !it.has("kept"))
+        .forEach(it -> statuses.add(method(it) + "=" + it.getString("status")));
     statuses.sort(null);
     return String.join(" ", statuses);
   }
