@@ -107,12 +107,15 @@ test("the SARIF schema accepts a result for each finding, with its call path and
 
   const place = ({ physicalLocation: at }) => `${at.artifactLocation.uri}:${at.region.startLine}`;
   const { results } = sample.runs[0];
-  assert.equal(results.length, 2);
   assert.deepEqual(
-    results[0].codeFlows[0].threadFlows[0].locations.map(({ location }) => place(location)),
+    results.map(({ ruleId }) => ruleId),
+    ["fails-outside", "untaken-branch", "untaken-branch"],
+  );
+  assert.deepEqual(
+    results[1].codeFlows[0].threadFlows[0].locations.map(({ location }) => place(location)),
     ["src/test/java/frames/FramesTest.java:12", "src/main/java/frames/Frames.java:13"],
   );
-  assert.deepEqual(results[0].relatedLocations.map(place), ["src/test/java/frames/FramesTest.java:11"]);
+  assert.deepEqual(results[1].relatedLocations.map(place), ["src/test/java/frames/FramesTest.java:11"]);
   const [failure, , gap] = awkward.runs[0].results;
   assert.deepEqual([failure.ruleId, failure.level], ["counterexample", "error"]);
   assert.equal(decodeURIComponent(place(gap.locations[0])), `src/${ODD_FILE}:2`);
@@ -146,7 +149,7 @@ test("the CSV files have the original's columns, and no formula", () => {
 });
 
 test("the Markdown renders with no markup from the user", () => {
-  assert.match(marked(read(SAMPLE, "summary.md")), /<strong>open<\/strong> at <code>Frames.java:13<[^]*misses 3 lines/);
+  assert.match(marked(read(SAMPLE, "summary.md")), /<strong>confirmed<\/strong> at <code>Frames.java:13<[^]*misses 3 lines/);
   const html = marked(read(AWKWARD, "summary.md"));
   assert.match(html, /No property checks 1 method:<\/strong> <code>Odd.run[^]*Findings/);
   assert.doesNotMatch(html, /<(img|a|\/script|!--)/);

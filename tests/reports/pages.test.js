@@ -16,13 +16,13 @@ pageTest("a property's page charts its tries, and marks its rare lines", async (
   await textOf(page, "#tries figcaption b >> nth=-1").toContain(MARKUP);
 });
 
-pageTest("the first screen leads from the first finding to its source line, and on to the file", async (page, open) => {
+pageTest("the first screen leads from the first gap to its source line, and on to the file", async (page, open) => {
   await open(SAMPLE);
-  await textOf(page, ".ranked > li >> nth=0").toMatch(
-    /^open\s+Frames.java:13: .*\s+if \(length < 128[^]*FramesTest#roundTrips misses 3 lines behind it. No property/,
+  await textOf(page, ".ranked > .confirmed >> nth=0").toMatch(
+    /^confirmed\s+Frames.java:13: .*\s+if \(length < 128[^]*FramesTest#roundTrips misses 3 lines behind it. No property/,
   );
-  const gap = page.locator(".ranked > li").first();
-  await expect.poll(async () => (await gap.boundingBox()).y).toBeLessThan(500);
+  const gap = page.locator(".ranked > .confirmed").first();
+  await expect.poll(async () => (await page.locator(".ranked > li").first().boundingBox()).y).toBeLessThan(500);
 
   await follow(gap.getByRole("link", { name: "Frames.java:13" }));
   await textOf(page, ".row.partial:focus").toMatch(/if \(length < 128\)[^]*1 of 2 branches · gap 1/);
@@ -177,10 +177,10 @@ pageTest("a gap shows its witness, and a failure that the search found heads the
 
 pageTest("the overview has every finding, and each failure of a property", async (page, open) => {
   await open(MODULES);
-  await textOf(page, ".ranked .name a").toBe([300, 20, 30, 160].map((line) => `Cart.java:${line}`).join("\n"));
+  await textOf(page, ".ranked .name a").toBe([300, 20, 30].map((line) => `Cart.java:${line}`).join("\n"));
   await page.click("#unproved > summary");
   await page.click("#dead-ends > summary");
-  await expect(shown(page, ".ranked > li")).toHaveCount(10);
+  await expect(shown(page, ".ranked > li")).toHaveCount(11);
   await textOf(page, "#dead-ends li").toContain("the assumption at CartTest.java:2 discards it");
 });
 
@@ -189,7 +189,7 @@ pageTest(
   async (page, open) => {
     await open(MODULES, pageOf(MODULES, "#adds8"));
     await textOf(page, "#gap-1 :is(.verdict, .advice)").toMatch(/^confirmed\n.*add the example/);
-    await textOf(page, "#gap-7 :is(.verdict, .advice)").toBe("dead-end\nNothing to do.");
+    await textOf(page, "#gap-2 :is(.verdict, .advice)").toBe("dead-end\nNothing to do.");
     await expect(page.locator(".notice", { hasText: "too long" })).toHaveCount(0);
 
     await page.getByRole("button", { name: "Copy" }).click();
@@ -222,7 +222,7 @@ pageTest("a failed property shows its input, and its frames in the project are l
 pageTest("modules keep namesakes apart, and a property that did not run says why", async (page, open) => {
   await open(MODULES);
   await page.getByLabel("Filter properties").fill("CartTest.adds2");
-  await textOf(page, "#properties tbody a").toBe("CartTest#adds2 in web\nCartTest#adds2 in core");
+  await textOf(page, "#properties tbody a").toBe("CartTest#adds2 in core\nCartTest#adds2 in web");
   await page.getByLabel("Filter properties").fill("shop.CartTest.adds2 core");
   await textOf(page, "#properties .status").toBe("not run");
   await follow(shown(page, "#properties tbody a"));

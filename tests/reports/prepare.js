@@ -27,7 +27,7 @@ const jacoco = versionOf("jacoco.version");
 const plugin = `dev.propcov:propcov-maven-plugin:${versionOf("version")}`;
 const maven = [
   ["--batch-mode", "--quiet", `${plugin}:report`],
-  [`-Dpropcov.formats=${FORMATS}`, "-Dpropcov.seed=1"],
+  [`-Dpropcov.formats=${FORMATS}`, "-Dpropcov.seed=1", "-Dpropcov.confirm=60"],
   ["org.apache.maven.plugins:maven-dependency-plugin:3.6.1:copy", `-DoutputDirectory=${WORK}`],
   [`-Dartifact=org.jacoco:org.jacoco.report:${jacoco}`],
 ];

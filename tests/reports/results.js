@@ -159,11 +159,11 @@ export function modules() {
     ...{ signature: `shop.Oops shop.Cart:${line}`, thrownAt: at(line) },
   });
   const input = { summary: "n = 161", example: "@Example\nvoid adds161() {\n  adds8(161);\n}" };
+  properties[7].coverage.gaps[1].outcome = "only this property turns back";
   properties[7].exploration = {
     ...{ tries: 9000, failures: [failure(20), failure(30)], tooSlow: "3 inputs took too long to try" },
     efforts: [
       { verdict: "confirmed" },
-      ...Array(5).fill({ verdict: "resisted" }),
       { verdict: "dead-end", obstacle: "the assumption at CartTest.java:2 discards it" },
     ],
     witnesses: [{ at: at(160), gap: 0, isBehind: false, outcome: "", input }],

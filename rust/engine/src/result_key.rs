@@ -24,7 +24,8 @@ impl ResultKey {
             self.options.iter().filter(|(name, _)| !NOT_MEASURING.contains(&name.as_str())).collect();
         let options = Options::parse(&[&self.options]).unwrap_or_default();
         let mutates = self.goal.is_gated() && options.max_pseudo_tested.is_some();
-        format!("{measuring:?} mutates={mutates} keepsCases={}", options.measuring.keeps_cases)
+        let confirms = !self.goal.is_gated() && options.confirm.is_none();
+        format!("{measuring:?} mutates={mutates} confirms={confirms} keepsCases={}", options.measuring.keeps_cases)
     }
 }
 
@@ -39,9 +40,11 @@ mod tests {
 
     #[test]
     fn only_what_changes_the_result_changes_the_key() {
-        let plain = key(Goal::Report, &[]);
+        let plain = key(Goal::Check, &[]);
+        assert_ne!(key(Goal::Report, &[]), plain, "only a report searches unasked");
+        assert_eq!(key(Goal::Report, &[("confirm", "0")]), key(Goal::Check, &[("confirm", "0")]));
         assert_eq!(key(Goal::Check, &[("minimum", "80"), ("formats", "lcov")]), plain);
-        assert_eq!(key(Goal::Report, &[("maxPseudoTested", "0")]), plain);
+        assert_eq!(key(Goal::Report, &[("maxPseudoTested", "0")]), key(Goal::Report, &[]));
         assert_eq!(key(Goal::Check, &[("maxPseudoTested", "0")]), key(Goal::Check, &[("maxPseudoTested", "3")]));
         for option in [("maxPseudoTested", "0"), ("formats", "html, Tyche"), ("tries", "5"), ("trys", "5")] {
             assert_ne!(key(Goal::Check, &[option]), plain, "{option:?}");

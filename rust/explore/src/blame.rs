@@ -103,7 +103,7 @@ fn by_the_exception(evidence: &Evidence) -> Option<(Verdict, Reason)> {
 fn by_the_neighbours(evidence: &Evidence) -> (Verdict, Reason) {
     let Evidence { crossed, thrown, .. } = evidence;
     let is_verdict = thrown.by == Thrower::Verdict || !thrown.is_in_main;
-    let own_value = evidence.thrown_at.clone().filter(|_| !is_verdict && thrown.values.computed);
+    let own_value = evidence.thrown_at.clone().filter(|_| thrown.values.computed || thrown.values.handed_back);
     if let Some(parameter) = crossed.iter().find_map(|it| it.meets.clone()) {
         return (Verdict::Edge, Reason::RangesMeet { parameter });
     }

@@ -146,6 +146,10 @@ impl<'p> Deciders<'p> {
                 {
                     open.extend(self.operands(value, Some(1)));
                 }
+                Op::New(class) if program.text(*class).starts_with("java/math/") => {
+                    let makes = |it: &u32| matches!(flow.op(*it), Op::Invoke(..)) && flow.operand(*it, 0) == [at];
+                    open.extend(self.operands((method, (at..flow.code.ops.len() as u32).find(makes)?), None));
+                }
                 Op::Invoke(dispatch, callee) if is_pure(dispatch, callee) => open.extend(self.operands(value, None)),
                 _ => open.extend(self.copied(value)?),
             }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use propcov_classfile::{Op, Origin};
 use propcov_coverage::Lead;
 use propcov_model::{
-    BoundKind, Comparison, Effort, Exploration, Input, Location, Nearest, PropertyResult, RuledOut, Seen, State, Told,
+    BoundKind, Comparison, Effort, Exploration, Input, Location, Nearest, PropertyResult, RuledOut, Seen, Source, State, Told,
     Verdict, Witness,
 };
 use propcov_run::Error;
@@ -23,7 +23,7 @@ use crate::{Explorer, blocked, observed, saved};
 /// A gap that fewer tries did not close is still open.
 const REAL_EFFORT: u64 = 5_000;
 /// Fewer of the framework's own tries say nothing of its ranges.
-const TELLING_TRIES: u64 = 10;
+const TELLING_TRIES: u64 = 30;
 
 /// The ends of the names of the classes whose methods discard a try.
 const ASSUMERS: [&str; 3] = ["/Assume", "/Assumptions", "/TruthJUnit"];
@@ -97,7 +97,8 @@ pub(crate) fn tell<'p>(
 /// The best failure of each cause, most urgent first. An exception in the main code is a cause by itself. An assertion
 /// fails for any number of causes, so there, inputs stay apart if they lie past different bounds, or if different
 /// characters lead them along different paths. The two ends of a range are one bound if their inputs take one path, as
-/// in an overflow; the upper one is shown, since a lower one more often states the domain.
+/// in an overflow; the upper one is shown, since a lower one more often states the domain. Inputs past a bound
+/// that run the same lines of their own have one cause, wherever they then fail.
 fn by_cause<'f, 'a>(finds: &'f [Find<'a>]) -> Vec<&'f Find<'a>> {
     let mut failing: Vec<&Find> = finds.iter().filter(|find| find.replay.failure.is_some()).collect();
     failing.sort_by_key(|find| (find.verdict(), find.input.lifted.iter().any(|it| !it.is_upper)));
@@ -119,8 +120,10 @@ fn by_cause<'f, 'a>(finds: &'f [Find<'a>]) -> Vec<&'f Find<'a>> {
     for find in failing {
         let covers = |other: &&Find| {
             let is_alike = || bounds(other).is_subset(&bounds(find)) && !differ_in_text(other, find);
-            other.input.signature == find.input.signature
-                && (!is_assertion(find) || is_alike() || is_other_end(other, find))
+            let has_same_lines = !find.input.only_failing.is_empty() && find.input.only_failing == other.input.only_failing;
+            let is_same_place = other.input.signature == find.input.signature;
+            (is_same_place && (!is_assertion(find) || is_alike() || is_other_end(other, find)))
+                || (has_same_lines && find.verdict() != Verdict::DeadEnd && find.input.source != Some(Source::Own))
         };
         if !kept.iter().any(covers) {
             kept.push(find);

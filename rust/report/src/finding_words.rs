@@ -237,7 +237,7 @@ fn gap(finding: &Finding, case: &Case, entry: &Entry) -> (String, Vec<String>) {
         false => format!("The fixed value at {} decides it.", place(&it.at)),
     }));
     if finding.standing == Standing::Unsearchable {
-        evidence.push("It is not proved: no search has looked for an input that gets past it.".to_owned());
+        evidence.push(format!("It is not proved, since the search does not know {}.", entry.result.property.framework));
     }
     let observed = exploration.map(|it| explored::observed(it, index)).unwrap_or_default();
     (format!("{}{observed}", gap.outcome), evidence)
@@ -251,7 +251,7 @@ fn departure(input: &Input) -> Option<String> {
 pub(crate) fn advice(finding: &Finding, case: &Case, result: &PropertyResult) -> String {
     let has_example = case.input.is_some_and(|it| it.example.is_some());
     let test = if finding.change.is_some() { " failing.patch adds the input as a test." } else { "" };
-    match (finding.verdict, finding.change, case.decided_by) {
+    match (case.verdict, finding.change, case.decided_by) {
         _ if finding.kind == Kind::Tries => match FewTries::of(result) {
             Some(FewTries::Supplier(_)) => {
                 "Draw the value from other arbitraries, or set generation = RANDOMIZED on the property.".to_owned()
@@ -273,6 +273,7 @@ pub(crate) fn advice(finding: &Finding, case: &Case, result: &PropertyResult) ->
             format!("{step}{}.", if has_example { ", or add the example to the test" } else { "" })
         }
         (Verdict::DeadEnd, ..) => "Nothing to do.".to_owned(),
+        _ if finding.verdict == Verdict::Confirmed => "Nothing to do here: another property can get past it.".to_owned(),
         _ if finding.uncovered_lines() == 0 => "Nothing to do: other properties cover these lines.".to_owned(),
         (_, _, Some(decider)) if decider.is_stub => {
             "Let the stub give other answers too, or add a property with another stub.".to_owned()

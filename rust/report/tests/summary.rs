@@ -74,7 +74,7 @@ fn what_is_not_proved_is_only_counted_unless_no_search_could_prove_it() {
     unsearchable["property"]["framework"] = json!("kotest");
     let lines = log(vec![unsearchable], true);
     assert_eq!(lines[2], "/project/src/a/Hex.java:[1,2] open: the condition was always false");
-    assert!(lines[5].starts_with("    It is not proved: "), "{lines:?}");
+    assert!(lines[5].starts_with("    It is not proved, "), "{lines:?}");
 }
 
 #[test]

@@ -1,4 +1,5 @@
-//! The goal `report`: runs the properties and reports. Only a failing property fails it.
+//! The goal `report`: runs the properties, searches briefly for what would close their gaps, and reports.
+//! Only a failing property fails it.
 
 use super::conclude::conclude;
 use super::judge;
@@ -10,7 +11,7 @@ use crate::verdict::Outcome;
 
 pub(super) fn execute(run: &Run, due: Due) -> Result<Outcome> {
     let results = run.results(due, |measurement, options| {
-        measure(measurement.confirming(options.confirm.or(Some(std::time::Duration::ZERO))))
+        measure(measurement.confirming(options.confirm))
     })?;
     conclude(run, &results, judge::by_status)
 }

@@ -188,7 +188,7 @@ impl<'a> Page<'a> {
     fn verdict(&self, rank: &usize) -> Option<(Verdict, String)> {
         self.entry.result.exploration.as_ref()?;
         let (finding, case) = self.site.verdicts.get(&(&*self.entry.stem, rank - 1))?;
-        Some((finding.verdict, one_line(&advice(finding, case, self.entry.result)).into_owned()))
+        Some((case.verdict, one_line(&advice(finding, case, self.entry.result)).into_owned()))
     }
 
     fn tries(&self) -> Option<tries::Section<'a>> {

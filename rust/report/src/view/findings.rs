@@ -71,7 +71,7 @@ pub(crate) struct Case<'a> {
     pub(crate) tries: u64,
     /// The lines that no property covers, and that its passing inputs run.
     proved: BTreeSet<(&'a str, u32)>,
-    verdict: Verdict,
+    pub(crate) verdict: Verdict,
     at: Location,
 }
 
@@ -140,7 +140,7 @@ pub(super) fn rank<'a>(view: &View<'a>) -> Vec<Finding<'a>> {
         (finding.kind, finding.standing) == (Kind::Gap, Standing::Follows)
             && finding.weight > 0
             && case.gaps[0].1.kind == GapKind::Branch
-            && view.entries[case.entry].result.exploration.as_ref().is_none_or(|it| it.tries == 0)
+            && !view.entries[case.entry].result.property.is_steerable()
     };
     findings.iter_mut().filter(is_unsearchable).take(MOST_UNPROVED).for_each(|it| it.standing = Standing::Unsearchable);
     findings.sort_by_key(|it| it.standing);

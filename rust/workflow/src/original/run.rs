@@ -248,6 +248,7 @@ impl Run<'_> {
             run.set("frameworks", &plan.settings.frameworks);
             // Only the run's records are used, so its own analysis may be the quick one.
             run.set("analysis", "rta");
+            run.set("confirm", "0");
             ["skip", "shard", "incremental"]
                 .into_iter()
                 .filter(|it| description.has(it))

@@ -27,9 +27,11 @@ class AnalysisTest {
         "src/test/java/frames/OuterTest.java",
         "package frames; import net.jqwik.api.*; class OuterTest { @Property void near("
             + "@ForAll @net.jqwik.api.constraints.IntRange(max = 9) int n) { new Outer(n).check(); } }");
-    core.run("report", "properties=near")
-        .succeeds()
-        .says("open: cursor > 99 was never true", "open: new Inner().isFar() was never true");
+    core.run("report", "properties=near").succeeds();
+    SuggestTest.assertHolds(
+        core.project.read("target/propcov/report.json"),
+        "\"cursor > 99 was never true",
+        "\"new Inner().isFar() was never true");
   }
 
   @Test

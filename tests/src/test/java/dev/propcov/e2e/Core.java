@@ -116,6 +116,7 @@ final class Core {
     compile(module.getArray("tests").getObject(0).getObject("surefire"));
     for (JsonObject owner : asList(json, module)) {
       owner.getObject("options").remove("describeTo");
+      owner.getObject("options").put("confirm", "0");
       for (String option : options) {
         String[] parts = option.split("=", 2);
         owner.getObject("options").put(parts[0], parts[1]);

@@ -64,6 +64,7 @@ final class Gradle implements AfterAllCallback {
     command.add("-Dorg.gradle.jvmargs=-Xmx1g -XX:TieredStopAtLevel=1");
     command.add("-Dorg.gradle.daemon.idletimeout=120000");
     command.add("-Dmaven.repo.local=" + Project.REPOSITORY);
+    command.add("-P" + Project.NO_SEARCH);
     return command;
   }
 

@@ -133,13 +133,13 @@ class GradleTest {
   @Test
   void anIdeGetsEachFindingWithItsFileAndLine() throws Exception {
     Project project = Project.copy("frames", temporary);
-    Gradle.runInIde(project, INIT, "propcovReport", "-Ppropcov.tries=50", "-Ppropcov.seed=42")
+    Gradle.runInIde(project, INIT, "propcovReport", "-Ppropcov.confirm=60", "-Ppropcov.seed=42")
         .succeeds()
         .says(
             project.path("src/main/java/frames/Frames.java")
-                + ":13:5 | propcov | open: length >= 128 was never true"
-                + " | FramesTest#roundTrips misses 3 lines behind it. No property covers them."
-                + " | Run the goal explore");
+                + ":13:5 | propcov | confirmed: length >= 128 was never true",
+            " | FramesTest#roundTrips misses 3 lines behind it. No property covers them.",
+            " | Widen the bound");
   }
 
   @Test

@@ -91,12 +91,16 @@ final class Project {
     return start(MavenJvm.options(), mavenCommand(arguments));
   }
 
+  /** The search of a report takes seconds, so only the tests that give this option again have one. */
+  static final String NO_SEARCH = "propcov.confirm=0";
+
   static List<String> mavenCommand(String... arguments) {
     List<String> command = new ArrayList<>();
     String script = File.separatorChar == '/' ? "mvn" : "mvn.cmd";
     command.add(Paths.get(System.getProperty("e2e.maven"), "bin", script).toString());
     command.addAll(
         asList("--batch-mode", "--no-transfer-progress", "-Dmaven.repo.local=" + REPOSITORY));
+    command.add("-D" + NO_SEARCH);
     command.addAll(asList(System.getProperty("e2e.arguments", "").split(" ", -1)));
     command.removeIf(String::isEmpty);
     command.addAll(asList(arguments));

@@ -27,6 +27,12 @@ import org.jspecify.annotations.Nullable;
 final class Finds {
   private static final int MAX_RULED_OUT = 5;
 
+  /** A short search gives up its open gaps after so many tries. */
+  private static final int MAX_SHORT_TRIES = 20_000;
+
+  /** The same for one gap, from the first failing try that ran its lines. */
+  private static final int AFTER_FAILING = 3_000;
+
   static final class Find {
     /** Its name in the journal. */
     final String key;
@@ -72,6 +78,10 @@ final class Finds {
   /** Those of a short search that are still open. Null in a long one. */
   private final @Nullable List<Task.Gap> gaps;
 
+  /** For those that a failing try has got past, the number of that try. */
+  private final Map<Task.Gap, Integer> failingSince = new HashMap<>();
+
+  private int offers;
   private int open;
   private int ruledOut;
   private boolean hasUnsettled;
@@ -107,6 +117,7 @@ final class Finds {
 
   /** Takes in the try that has just ended. */
   void offer(Try attempt) {
+    offers++;
     if (attempt.ending.kind == Ending.Kind.DISCARDED) {
       hasDiscarded = true;
       Watch.forEachHit(discardedAt::set);
@@ -124,8 +135,21 @@ final class Finds {
         });
     if (fails) {
       offerFailure(attempt);
+    }
+    if (gaps != null && fails) {
+      dropFailingGaps(gaps);
     } else if (gaps != null) {
       closeGaps(gaps, attempt.input);
+    }
+  }
+
+  /** The failure is their witness, unless a passing input follows soon. */
+  private void dropFailingGaps(List<Task.Gap> left) {
+    left.stream()
+        .filter(gap -> gap.lines.stream().anyMatch(Watch::ran))
+        .forEach(gap -> failingSince.putIfAbsent(gap, offers));
+    if (left.removeIf(gap -> offers - failingSince.getOrDefault(gap, offers) > AFTER_FAILING)) {
+      rankGaps(left);
     }
   }
 
@@ -254,7 +278,7 @@ final class Finds {
   }
 
   boolean hasOpenGoals() {
-    return open > 0;
+    return open > 0 && (gaps == null || offers < MAX_SHORT_TRIES);
   }
 
   /** Whether an assumption has refused a try, and some goal has been run by no try at all. */
