@@ -184,6 +184,8 @@ impl<'a> Measurement<'a> {
         }
         stored.kept.clone_from(&others);
         let kept_runs = earlier.map(|earlier| earlier.add_to(stored)).transpose()?.unwrap_or_default();
+        // A rerun of some properties is to be as quick as their tests, so it searches only if that is asked for.
+        let confirms = confirms.filter(|limit| limit.is_some() || others.is_empty());
         confirms.map_or(Ok(()), |limit| explore::confirm(&scored, limit, &mut stored.report))?;
         Ok((runs, kept_runs))
     }
