@@ -74,7 +74,7 @@ impl Evidence<'_> {
             ["asserts"] => (effects.known && effects.throws.is_none() && !effects.catches, "total"),
             // A callback threw, and the method returned or threw something else.
             ["swallows", name] => {
-                (!effects.catches && !(name == "toString" && self.only_describes()), "lets exceptions through")
+                (!(effects.catches || (name == "toString" && self.only_describes())), "lets exceptions through")
             }
             ["number", number] => {
                 let number: i64 = number.parse().unwrap();
