@@ -1,10 +1,11 @@
-//! What searching and replaying JVMs tell of one property, as lines of JSON. Its other half is the runner's
-//! `Journal.java`. A line that a crash left unfinished is ignored.
+//! What searching and replaying JVMs tell of one property, inside their events. Its other half is the runner's
+//! `Journal.java`, and `tests/examples` holds both halves to the same messages.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use propcov_model::BoundKind;
 use serde::Deserialize;
+use serde_json::Value;
 
 use crate::blocked::Blocked;
 use crate::observed::Operand;
@@ -203,11 +204,10 @@ pub(crate) struct Call {
     pub line: u32,
 }
 
-/// A line that cannot be read, such as a recipe nested past the parser's limit, becomes a note.
-pub(crate) fn parse(bytes: &[u8]) -> Vec<Event> {
+/// A message that cannot be read becomes a note.
+pub(crate) fn read(messages: Vec<Value>) -> Vec<Event> {
     let unreadable = |error| Event::Note { message: format!("a message of the search could not be read: {error}") };
-    let lines = bytes.split_inclusive(|byte| *byte == b'\n').filter(|line| line.ends_with(b"\n"));
-    lines.map(|line| serde_json::from_slice(line).unwrap_or_else(unreadable)).collect()
+    messages.into_iter().map(|message| serde_json::from_value(message).unwrap_or_else(unreadable)).collect()
 }
 
 /// All that the searching and replaying JVMs of one property have told.
@@ -276,20 +276,28 @@ mod tests {
 {"event":"found","key":"goal 3","choices":"0( 1=128 )"}
 "#;
 
+    fn parse(lines: &str) -> Vec<Event> {
+        read(lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect())
+    }
+
     #[test]
-    fn a_journal_cut_anywhere_gives_its_whole_lines() {
-        for length in 0..=SAMPLE.len() {
-            let events = parse(&SAMPLE.as_bytes()[..length]);
-            assert_eq!(events.len(), SAMPLE[..length].matches('\n').count());
-            assert!(!events.iter().any(|event| matches!(event, Event::Note { .. })));
+    fn every_kind_of_message_has_an_example_that_is_read() {
+        let examples = include_str!("../../../tests/examples/search-messages.jsonl");
+        let is_unread =
+            |event: &Event| matches!(event, Event::Note { message } if message.contains("could not be read"));
+        assert!(!parse(examples).iter().any(is_unread), "{:#?}", parse(examples));
+        // Serde's refusal lists the kinds that it knows, each between backticks.
+        let refusal = serde_json::from_str::<Event>(r#"{"event":"?"}"#).unwrap_err().to_string();
+        for kind in refusal.split('`').skip(3).step_by(2) {
+            assert!(examples.contains(&format!(r#"{{"event":"{kind}""#)), "{kind}");
         }
     }
 
     #[test]
     fn jvms_add_up_and_the_last_input_for_a_goal_stands() {
         let mut journal = Journal::default();
-        journal.absorb(parse(SAMPLE.as_bytes()));
-        journal.absorb(parse(SAMPLE.as_bytes()));
+        journal.absorb(parse(SAMPLE));
+        journal.absorb(parse(SAMPLE));
         assert_eq!((journal.tries, journal.millis, &*journal.found["goal 3"]), (80, 1000, "0( 1=128 )"));
         assert!(!journal.is_fruitful);
     }

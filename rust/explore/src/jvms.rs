@@ -2,20 +2,19 @@
 //! A JVM that dies costs only the try that it was making.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs;
 use std::hash::{Hash, Hasher};
 use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant, SystemTime};
 
 use propcov_model::{Effect, EffectKind, Execution};
-use propcov_run::{Error, Level, Relay, Strategy, TestJvm};
+use propcov_run::{Error, Level, Relay, Standby, Strategy, TestJvm};
 use rustc_hash::FxHasher;
 
 use crate::journal::{self, Event, Failure, Frame, Journal};
 use crate::marked::{self, Preconditions};
-use crate::plan::{self, Deadline, Plan, Purpose, Task, Wanted};
-use crate::saved::{self, on_file};
+use crate::plan::{Deadline, Plan, Purpose, Task, Wanted};
+use crate::saved;
 use crate::watched::{Targets, Watched};
 use crate::{Explorer, Subject};
 
@@ -72,6 +71,8 @@ pub(crate) struct Jvms<'a, 'p> {
     pub end: Option<Instant>,
     /// What the first JVM of the next call gets, however long it takes to start.
     pub least: Duration,
+    /// The next call takes its JVM from here, if one is there.
+    pub standby: Option<&'a Standby<'a>>,
 }
 
 impl<'a, 'p> Jvms<'a, 'p> {
@@ -84,6 +85,7 @@ impl<'a, 'p> Jvms<'a, 'p> {
             started: 0,
             end: None,
             least: Duration::ZERO,
+            standby: None,
         }
     }
 
@@ -237,7 +239,8 @@ impl<'a, 'p> Jvms<'a, 'p> {
         let (explorer, searches) = (self.explorer, jobs.iter().all(|job| job.replays.is_empty()));
         self.started += 1;
         let folder = explorer.work.join(format!("{}-{}", if searches { "search" } else { "replay" }, self.started));
-        let journal = |job: &Job| folder.join(format!("journal-{}.jsonl", job.index));
+        let begun_file = |job: &Job| folder.join(format!("begun-{}", job.index));
+        let standby = self.standby.take();
         let (jvm, strategy) = &explorer.setups[setup];
         let mut strategy = Strategy {
             tries: strategy.tries,
@@ -256,11 +259,11 @@ impl<'a, 'p> Jvms<'a, 'p> {
         });
         let mut plan = Plan { watched: self.watched, deadline, tasks: BTreeMap::new() };
         let mut longest = Duration::ZERO;
-        for job in jobs {
+        for (position, job) in jobs.iter().enumerate() {
             let searched = &all[job.index];
             let (property, execution) = (&searched.subject.result.property, &searched.subject.result.execution);
             let parameters = property.descriptor.split_inclusive(')').next().unwrap_or_default();
-            let task = self.task(searched, job, journal(job))?;
+            let task = self.task(searched, job, (position, begun_file(job)))?;
             plan.tasks.insert(format!("{}#{}{parameters}", property.class, property.method), task);
             // The framework's own tries get the seed that left the gaps.
             strategy.replayed_seeds.extend(execution.seed.iter().map(|seed| (property.id(), seed.clone())));
@@ -268,14 +271,13 @@ impl<'a, 'p> Jvms<'a, 'p> {
             longest = longest.max(2 * job.budget + 2 * Duration::from_millis(execution.millis));
         }
         strategy.timeout = explorer.settings.debug_port.is_none().then(|| (longest + SLACK).as_secs());
-        let plan_file = folder.join("search-plan.json");
-        saved::write(&plan_file, &plan)?;
+        let plan = serde_json::json!(plan);
 
         let announced = Mutex::new((BTreeSet::new(), None::<Instant>));
         let announce = || {
             let (begun, last_line) = &mut *announced.lock().unwrap_or_else(PoisonError::into_inner);
             for job in jobs.iter().filter(|job| all[job.index].subject.only.is_none()) {
-                if begun.contains(&job.index) || !journal(job).exists() {
+                if begun.contains(&job.index) || !begun_file(job).exists() {
                     continue;
                 }
                 let left = jobs.iter().filter(|it| !begun.contains(&it.index)).map(|it| it.budget).sum();
@@ -288,15 +290,11 @@ impl<'a, 'p> Jvms<'a, 'p> {
         };
         let host = Relay { tick: &announce, ..Relay::quiet(explorer.host) };
         let properties = Vec::from_iter(jobs.iter().map(|job| all[job.index].subject.result.property.clone()));
-        let mut jvm = self.prepared(jvm, plan_file);
+        let mut jvm = self.prepared(jvm);
         jvm.guard.allowed.extend(jobs.iter().flat_map(|job| &all[job.index].outside).map(Effect::kind));
-        let ran = propcov_run::run_properties(&host, &jvm, &strategy, &properties, &folder)?;
-        let ending = |(job, ran): (&&Job, propcov_run::Ran)| {
-            let file = journal(job);
-            let bytes = if file.exists() { fs::read(&file).map_err(on_file(&file))? } else { Vec::new() };
-            Ok((journal::parse(&bytes), ran.execution))
-        };
-        jobs.iter().zip(ran).map(ending).collect()
+        let job = propcov_run::Job { search: Some(&plan), standby };
+        let runs = propcov_run::run_job(&host, &jvm, &strategy, job, &properties, &folder)?;
+        Ok(runs.into_iter().map(|ran| (journal::read(ran.search), ran.execution)).collect())
     }
 
     /// `left` is the sum of the budgets that this round has not spent.
@@ -313,7 +311,12 @@ impl<'a, 'p> Jvms<'a, 'p> {
         self.explorer.host.log(Level::Info, &format!("[{number}/{count}] {step}"));
     }
 
-    fn task<'t>(&'t self, searched: &'t Searched, job: &'t Job, journal: PathBuf) -> Result<Task<'t>, Error> {
+    fn task<'t>(
+        &'t self,
+        searched: &'t Searched,
+        job: &'t Job,
+        (position, begun): (usize, PathBuf),
+    ) -> Result<Task<'t>, Error> {
         let (settings, result) = (&self.explorer.settings, searched.subject.result);
         let property = &result.property;
         let mut seed = FxHasher::default();
@@ -326,9 +329,9 @@ impl<'a, 'p> Jvms<'a, 'p> {
             Some(_) => 10 * try_limit,
         };
         Ok(Task {
-            journal,
+            property: position,
+            begun,
             corpus: saved::corpus_file(&self.explorer.kept, property)?,
-            body: format!("{}.{}{}", property.declared_in.replace('.', "/"), property.method, property.descriptor),
             budget_millis: job.budget.as_millis() as u64,
             try_millis: try_limit.as_millis() as u64,
             seed: seed.finish().cast_signed(),
@@ -345,20 +348,17 @@ impl<'a, 'p> Jvms<'a, 'p> {
         })
     }
 
-    fn prepared(&self, jvm: &TestJvm, plan: PathBuf) -> TestJvm {
+    fn prepared(&self, jvm: &TestJvm) -> TestJvm {
         let mut jvm = if self.is_unguarded { jvm.clone() } else { jvm.guarded() };
         let sizes_heap = |it: &String| ["-Xmx", "-Xms", "HeapSize=", "RAM"].iter().any(|sign| it.contains(sign));
         if !jvm.arguments.iter().any(sizes_heap) {
             jvm.arguments.insert(0, HEAP.to_owned());
         }
-        // HotSpot drops the trace of an exception that it has often thrown, and failures are told apart by theirs.
-        jvm.arguments.insert(0, "-XX:-OmitStackTraceInFastThrow".to_owned());
         if let Some(port) = self.explorer.settings.debug_port {
             self.explorer.host.log(Level::Info, &format!("The replay waits for a debugger on port {port}"));
             jvm.arguments
                 .push(format!("-agentlib:jdwp=transport=dt_socket,server=y,suspend=y,address=localhost:{port}"));
         }
-        jvm.system_properties.insert(plan::PROPERTY.to_owned(), plan.to_string_lossy().into_owned());
         jvm
     }
 }

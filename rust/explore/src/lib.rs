@@ -35,8 +35,8 @@ use std::time::{Duration, Instant};
 use propcov_classfile::Program;
 use propcov_coverage::jacoco::ProbeMaps;
 use propcov_coverage::{Leads, Scorer};
-use propcov_model::{Exploration, Location, PropertyResult, Status};
-use propcov_run::{Error, Host, Strategy, TestJvm};
+use propcov_model::{Abilities, Exploration, Location, PropertyResult, Status};
+use propcov_run::{Error, Host, Standby, Strategy, TestJvm};
 
 pub use crate::blame::NO_PRECONDITION;
 pub use crate::fix::{Fixes, Measured};
@@ -109,8 +109,9 @@ pub struct Subject<'a, 'p> {
 /// Why a property is not searched.
 pub fn refusal(result: &PropertyResult) -> Option<String> {
     let framework = &result.property.framework;
-    if !result.property.is_steerable() {
-        Some(format!("not searched: the search knows jqwik and junit-quickcheck, and not {framework}"))
+    if !result.property.abilities().searches {
+        let known = Abilities::frameworks_with(|it| it.searches);
+        Some(format!("not searched: the search knows {known}, and not {framework}"))
     } else if result.execution.status != Status::Passed {
         Some("not searched: the property must first pass on its own generator's inputs".to_owned())
     } else if result.execution.observed.as_ref().is_some_and(|it| it.failed > 0) {
@@ -154,10 +155,11 @@ impl<'p> Explorer<'_, 'p> {
     }
 
     /// The short search, in which the subjects share the settings' budget. It is one job for one JVM, which replays
-    /// its own finds. One for each subject, in order.
-    pub fn confirm(&self, subjects: &[Subject<'_, 'p>]) -> Result<Vec<Exploration>, Error> {
+    /// its own finds. That is the JVM that stands by, if there is one. One for each subject, in order.
+    pub fn confirm(&self, subjects: &[Subject<'_, 'p>], standby: &Standby) -> Result<Vec<Exploration>, Error> {
         let ((watched, mut all), budget) = (self.watch(subjects), self.settings.budget);
         let mut jvms = Jvms::new(self, &watched);
+        jvms.standby = Some(standby);
         (jvms.end, jvms.least) = (Some(self.start + budget), budget.mul_f64(AFTER_STARTING));
         jvms.search(&mut all, &vec![budget; subjects.len()])?;
         jvms.end = None;

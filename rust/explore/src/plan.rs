@@ -1,4 +1,4 @@
-//! What a JVM is told to search or replay. Its other halves are the runner's `SearchPlan.java` and `Task.java`; they
+//! The part of a job that says what to search or replay. Its other halves are the runner's `SearchPlan.java` and `Task.java`; they
 //! ship together, so it has no version.
 
 use std::collections::BTreeMap;
@@ -8,9 +8,6 @@ use serde::{Deserialize, Serialize};
 
 use crate::marked::Preconditions;
 use crate::watched::{Targets, Watched};
-
-/// The system property that gives the runner the plan's file.
-pub(crate) const PROPERTY: &str = "dev.propcov.explore";
 
 #[derive(Serialize)]
 pub(crate) struct Plan<'a> {
@@ -36,10 +33,11 @@ pub(crate) struct Deadline {
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Task<'a> {
-    pub journal: PathBuf,
+    /// Its position among the job's properties.
+    pub property: usize,
+    /// The runner makes this file as the property begins, which tells the job's other JVMs.
+    pub begun: PathBuf,
     pub corpus: PathBuf,
-    /// Internal class name, a dot, name and descriptor.
-    pub body: String,
     pub budget_millis: u64,
     /// How long a try may take, if the framework's own are quick. 0 for no limit.
     pub try_millis: u64,
@@ -78,4 +76,38 @@ pub(crate) enum Purpose {
     Once,
     /// It runs once, with no limit of time.
     Debug,
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::{Value, json};
+
+    use super::*;
+
+    /// The runner is given the example in `rust/run/tests/jvm/contract.rs`.
+    #[test]
+    fn a_plan_has_the_keys_of_the_example() {
+        let example: Value = serde_json::from_str(include_str!("../../../tests/examples/search.json")).unwrap();
+        let (watched, targets) = (Watched::default(), Targets::default());
+        let task = Task {
+            property: 0,
+            begun: PathBuf::new(),
+            corpus: PathBuf::new(),
+            budget_millis: 0,
+            try_millis: 0,
+            seed: 0,
+            hunts: false,
+            observes: true,
+            preconditions: Preconditions::default(),
+            replays_finds: true,
+            replays: &[],
+            targets: &targets,
+        };
+        let deadline = Some(Deadline { at_millis: 0, least_millis: 0, lanes: 1 });
+        let plan = json!(Plan { watched: &watched, deadline, tasks: [("PROPERTY".to_owned(), task)].into() });
+        for part in ["", "/deadline", "/tasks/PROPERTY", "/tasks/PROPERTY/preconditions"] {
+            let keys = |json: &Value| Vec::from_iter(json.pointer(part).unwrap().as_object().unwrap().keys().cloned());
+            assert_eq!(keys(&plan), keys(&example));
+        }
+    }
 }

@@ -80,7 +80,7 @@ fn name(property: &Property, content: &str) -> String {
 }
 
 /// As JSON, in a folder that it makes if need be.
-pub(crate) fn write(file: &Path, content: &impl Serialize) -> Result<(), Error> {
+fn write(file: &Path, content: &impl Serialize) -> Result<(), Error> {
     let write = || {
         file.parent().map_or(Ok(()), fs::create_dir_all)?;
         fs::write(file, serde_json::to_vec(content)?)
@@ -88,7 +88,7 @@ pub(crate) fn write(file: &Path, content: &impl Serialize) -> Result<(), Error> 
     write().map_err(on_file(file))
 }
 
-pub(crate) fn on_file(path: &Path) -> impl FnOnce(std::io::Error) -> Error {
+fn on_file(path: &Path) -> impl FnOnce(std::io::Error) -> Error {
     move |source| Error::File { path: path.to_owned(), source }
 }
 

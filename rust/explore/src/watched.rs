@@ -39,6 +39,8 @@ struct InMethod {
 pub(crate) struct Watched<'p> {
     /// By internal class name, then by method name and descriptor.
     classes: BTreeMap<&'p str, BTreeMap<String, InMethod>>,
+    /// The classes that the properties can reach. A JVM that has loaded them earlier weaves them again.
+    reached: BTreeSet<&'p str>,
     marks: usize,
     sites: usize,
     outside_main: Vec<usize>,
@@ -108,6 +110,7 @@ impl<'p> Watched<'p> {
         };
         for lead in &leads.leads {
             let goal = self.mark(program, lead.to);
+            self.reached.insert(program.text(lead.to.0.class));
             if subject.only.as_ref().is_some_and(|gaps| !gaps.keys().any(|gap| is_on_way(lead, *gap))) {
                 continue;
             }
@@ -121,6 +124,7 @@ impl<'p> Watched<'p> {
         let mut marks_on: BTreeMap<Location, Vec<usize>> = BTreeMap::new();
         for reached in &leads.reach.methods {
             let Some(code) = &reached.method.code else { continue };
+            self.reached.insert(program.text(reached.method.class));
             let file = program.class(reached.method.class).map(|class| file_key(program, class));
             for ordinal in starts(code, reached.method.origin) {
                 let mark = self.mark(program, (reached.method, ordinal));

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Cases, Effects, Observed, Validation};
+use crate::{Abilities, Cases, Effects, Observed, Validation};
 
 /// A property as the test classes declare it. Class names are binary names, such as `com.acme.HexTest$Nested`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -53,9 +53,8 @@ impl Property {
         self.runner.as_deref().unwrap_or(if self.framework == "junit-quickcheck" { "junit4" } else { &self.framework })
     }
 
-    /// Whether PropCov can choose its seed, its tries and its inputs.
-    pub fn is_steerable(&self) -> bool {
-        matches!(&*self.framework, "jqwik" | "junit-quickcheck")
+    pub fn abilities(&self) -> Abilities {
+        Abilities::of(&self.framework)
     }
 
     /// Its bodies, or else its own method as one.

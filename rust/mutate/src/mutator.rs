@@ -7,7 +7,7 @@ use std::path::Path;
 
 use propcov_classfile::{Class, Method, Program, Sym};
 use propcov_coverage::jacoco::{ExecData, MethodMap, ProbeMaps};
-use propcov_model::{FileKey, Judged, MutantResult, MutantStatus, Mutants, MutatedMethod, Status};
+use propcov_model::{Abilities, FileKey, Judged, MutantResult, MutantStatus, Mutants, MutatedMethod, Status};
 use propcov_run::{Host, Level, Mutant, Ran, Replay, Replayer, Strategy, TestJvm};
 use rustc_hash::FxHashMap;
 
@@ -98,7 +98,7 @@ impl<'p> Mutator<'p> {
         let mut counts = vec![0; runs.len()];
         for (index, ran) in runs.iter().enumerate() {
             let obstacle = || jvm.guard.obstacles(&ran.execution).next().map(has_effect);
-            if let Some(reason) = objection(ran).map(str::to_owned).or_else(obstacle) {
+            if let Some(reason) = objection(ran).or_else(obstacle) {
                 schedule.left_out.insert(index, reason);
                 continue;
             }
@@ -186,15 +186,18 @@ impl<'p> Mutator<'p> {
     }
 }
 
-fn objection(ran: &Ran) -> Option<&'static str> {
-    match ran.execution.status {
-        Status::Passed if ran.property.is_steerable() => None,
-        Status::Passed => Some("only properties of jqwik and junit-quickcheck can be replayed"),
-        Status::Failed => Some("it fails with no mutant"),
-        Status::TimedOut => Some("it times out with no mutant"),
-        Status::Crashed => Some("its JVM crashes with no mutant"),
-        Status::Skipped | Status::NotRun => Some("it did not run"),
-    }
+fn objection(ran: &Ran) -> Option<String> {
+    let reason = match ran.execution.status {
+        Status::Passed if ran.property.abilities().replays => return None,
+        Status::Passed => {
+            &format!("only properties of {} can be replayed", Abilities::frameworks_with(|it| it.replays))
+        }
+        Status::Failed => "it fails with no mutant",
+        Status::TimedOut => "it times out with no mutant",
+        Status::Crashed => "its JVM crashes with no mutant",
+        Status::Skipped | Status::NotRun => "it did not run",
+    };
+    Some(reason.to_owned())
 }
 
 fn methods<'p>(

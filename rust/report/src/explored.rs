@@ -109,7 +109,10 @@ pub(crate) fn summary(view: &View) -> Vec<String> {
         let (at, input) = (place(&it.at), &it.input.summary);
         notes.push(line(entry, &format!("A bug in PropCov: the analysis ruled out {at}, and {input} runs it")));
     }
-    notes.extend(explored(view).flat_map(|(entry, it)| it.notes.iter().map(move |note| line(entry, note))));
+    // What the guard blocked must not be among the notes that are cut off.
+    let mut noted = Vec::from_iter(explored(view));
+    noted.sort_by_key(|(_, it)| it.blocked.is_empty());
+    notes.extend(noted.into_iter().flat_map(|(entry, it)| it.notes.iter().map(move |note| line(entry, note))));
     let rest = notes.len().saturating_sub(MOST_NOTES);
     lines.extend(notes.into_iter().take(MOST_NOTES));
     lines.extend((rest > 0).then(|| format!("  and {} on the properties' pages", count(rest, "more note"))));

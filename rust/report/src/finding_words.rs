@@ -285,7 +285,7 @@ pub(crate) fn advice(finding: &Finding, case: &Case, result: &PropertyResult) ->
         (Verdict::Resisted, ..) => {
             "Read the code. If no input can get there, put // propcov:ignore and the reason on this line.".to_owned()
         }
-        (Verdict::Open, ..) if !result.property.is_steerable() => {
+        (Verdict::Open, ..) if !result.property.abilities().searches => {
             "If an input can get past it, let the generators make one.".to_owned()
         }
         (Verdict::Open, ..) if case.tries > 0 => {

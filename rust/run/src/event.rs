@@ -10,8 +10,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::Error;
 
-/// The runner shortens all text, and so stays far below this.
-const MAX_LINE: usize = 4 << 20;
+/// The runner shortens all text. Only the draws of a huge input come near this.
+const MAX_LINE: usize = 64 << 20;
 
 #[derive(Debug, PartialEq, Deserialize)]
 #[cfg_attr(test, derive(Serialize))]
@@ -76,6 +76,11 @@ pub(crate) enum Event {
     /// The guard cannot be set up, so the JVM runs nothing.
     Unguarded {
         reason: String,
+    },
+    /// What the search of a property tells. The crate `explore` reads it.
+    Search {
+        property: usize,
+        message: serde_json::Value,
     },
     Matrix(MatrixEvent),
     Replay(ReplayEvent),
@@ -261,6 +266,6 @@ pub(crate) mod tests {
     #[test]
     fn an_endless_line_is_refused() {
         let mut reader = EventReader::new(std::io::BufReader::new(std::io::repeat(b' ')));
-        assert!(reader.poll().unwrap_err().to_string().contains("limit of 4 MiB"));
+        assert!(reader.poll().unwrap_err().to_string().contains("limit of 64 MiB"));
     }
 }

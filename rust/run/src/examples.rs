@@ -136,6 +136,7 @@ fn events() -> Vec<Value> {
         "events-replays.jsonl",
         "events-unguarded.jsonl",
         "events-effects.jsonl",
+        "events-search.jsonl",
     ]
     .map(example)
     .concat();

@@ -1,4 +1,5 @@
-//! Starts one test JVM and watches it until it is gone. The JVM never outlives the call, not even after an error.
+//! The one supervisor of test JVMs: gives one a job, and watches it until it is gone or idle. A JVM never outlives its
+//! `Fork`, not even after an error, unless it is handed to a `Standby`.
 
 use std::fs::{self, File};
 use std::hash::{BuildHasher, RandomState};
@@ -14,6 +15,7 @@ use crate::launch::Launch;
 use crate::{Error, Host, ProcessId, output};
 
 pub(crate) const POLL: Duration = Duration::from_millis(50);
+const STANDING_BY_POLL: Duration = Duration::from_millis(15);
 /// How long a JVM may take to end, once it has been asked to or has said that it will.
 const GRACE: Duration = Duration::from_secs(10);
 /// Starting and finding the tests is no property's time, so a short limit does not apply to it.
@@ -52,11 +54,25 @@ pub(crate) struct Ending {
 struct Envelope<P> {
     events: PathBuf,
     stop: Option<PathBuf>,
+    /// Where the JVM looks for its next plan, once it is done with this one. An empty file ends it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    next: Option<PathBuf>,
     #[serde(flatten)]
     plan: P,
 }
 
-/// Runs one JVM to its end. `timeout` is for each step: a property, or a group's set-up or tear-down.
+/// One job for a JVM.
+pub(crate) struct Order<'a, P> {
+    pub plan: P,
+    /// For its files.
+    pub folder: &'a Path,
+    /// For each step: a property, or a group's set-up or tear-down.
+    pub timeout: Option<Duration>,
+    /// Whether the JVM then waits for another job.
+    pub stands_by: bool,
+}
+
+/// Runs one JVM to its end.
 pub(crate) fn run(
     host: &dyn Host,
     launch: &Launch,
@@ -65,49 +81,63 @@ pub(crate) fn run(
     timeout: Option<Duration>,
     observer: &mut dyn Observer,
 ) -> Result<Ending, Error> {
-    let mut fork = Fork::start(host, launch, plan, folder, timeout)?;
+    let mut fork = Fork::start(host, launch, Order { plan, folder, timeout, stands_by: false })?;
     while !fork.is_over(POLL, observer)? {}
     Ok(fork.end())
 }
 
-/// A running JVM. One thread can watch several, by asking each in turn.
+/// A JVM with a job. One thread can watch several, by asking each in turn.
 pub(crate) struct Fork<'a> {
     process: Process<'a>,
     reader: EventReader<BufReader<File>>,
     watch: Watch,
     stop: PathBuf,
     log: PathBuf,
+    next: Option<PathBuf>,
+    _plan: PlanFile,
+}
+
+/// A JVM that has done its job, and waits for the next.
+pub(crate) struct Idle {
+    id: ProcessId,
+    number: Option<ForkNumber>,
+    next: PathBuf,
+    log: PathBuf,
+    pub has_platform: bool,
+}
+
+impl Idle {
+    pub(crate) fn dismiss(self, host: &dyn Host) {
+        let mut process = Process { host, id: self.id, code: None, number: self.number };
+        process.dismiss(&self.next);
+        drop(process);
+        let _ = output::drop_echoed_options(&self.log);
+    }
 }
 
 impl<'a> Fork<'a> {
-    pub(crate) fn start(
-        host: &'a dyn Host,
-        launch: &Launch,
-        plan: impl Serialize,
-        folder: &Path,
-        timeout: Option<Duration>,
-    ) -> Result<Self, Error> {
-        let [plan_file, events, stop, log] =
-            ["plan.json", "events.jsonl", "stop", "output.log"].map(|n| folder.join(n));
-        fs::create_dir_all(folder).map_err(Error::at(folder))?;
-        let envelope = Envelope { events: events.clone(), stop: timeout.map(|_| stop.clone()), plan };
-        let json = serde_json::to_string(&envelope).map_err(|error| Error::at(&plan_file)(error.into()))?;
-        let number = ForkNumber::take();
-        let (json, mut command) = (number.fill(&json), number.fill_command(launch.command(&plan_file, &log)));
-        command.environment.insert(MARK.to_owned(), Some(format!("{:x}", RandomState::new().hash_one(folder))));
-        let plan = PlanFile(plan_file.clone());
+    pub(crate) fn start(host: &'a dyn Host, launch: &Launch, order: Order<impl Serialize>) -> Result<Self, Error> {
+        let (plan, log, number) = (order.folder.join("plan.json"), order.folder.join("output.log"), ForkNumber::take());
+        let mut command = number.fill_command(launch.command(&plan, &log));
+        command.environment.insert(MARK.to_owned(), Some(format!("{:x}", RandomState::new().hash_one(order.folder))));
         fs::create_dir_all(&command.directory).map_err(Error::at(&command.directory))?;
-        for (file, content) in [(&plan_file, json.as_bytes()), (&events, &[]), (&log, &[])] {
-            fs::write(file, content).map_err(Error::at(file))?;
-        }
-        let reader = EventReader::new(BufReader::new(File::open(&events).map_err(Error::at(&events))?));
-        let process = Process { host, id: host.start(&command)?, code: None, _number: number, _plan: plan };
-        Ok(Fork { process, reader, watch: Watch::new(timeout), stop, log })
+        let files = order.write(plan, Some(&number))?;
+        fs::write(&log, []).map_err(Error::at(&log))?;
+        let process = Process { host, id: host.start(&command)?, code: None, number: Some(number) };
+        Ok(order.watch(process, files, log))
+    }
+
+    pub(crate) fn resume(host: &'a dyn Host, idle: Idle, order: Order<impl Serialize>) -> Result<Self, Error> {
+        let process = Process { host, id: idle.id, code: None, number: idle.number };
+        let files = order.write(idle.next, process.number.as_ref())?;
+        Ok(order.watch(process, files, idle.log))
     }
 
     /// Waits for the JVM for at most that long, and passes on what it has told since the last call.
     pub(crate) fn is_over(&mut self, patience: Duration, observer: &mut dyn Observer) -> Result<bool, Error> {
-        let Fork { process, reader, watch, stop, log } = self;
+        let Fork { process, reader, watch, stop, log, next, .. } = self;
+        // A JVM that stands by does not end its wait by exiting.
+        let patience = if next.is_some() { patience.min(STANDING_BY_POLL) } else { patience };
         process.code = process.host.wait(process.id, patience)?;
         while let Some(event) = reader.poll()? {
             if let Event::Unguarded { reason } = event {
@@ -117,7 +147,8 @@ impl<'a> Fork<'a> {
             observer.event(event)?;
         }
         output::limit(log).map_err(Error::at(log))?;
-        if process.code.is_some() || watch.ending_since.is_some_and(|since| since.elapsed() > GRACE) {
+        let is_idle = next.is_some() && watch.ending.done;
+        if process.code.is_some() || is_idle || watch.ending_since.is_some_and(|since| since.elapsed() > GRACE) {
             return Ok(true);
         }
         if watch.runs_out() {
@@ -129,14 +160,55 @@ impl<'a> Fork<'a> {
         Ok(false)
     }
 
+    /// Ends the JVM, also if it stands by.
     pub(crate) fn end(self) -> Ending {
-        let Fork { process, watch, log, .. } = self;
+        let Fork { mut process, watch, log, next, .. } = self;
+        if let Some(next) = next.filter(|_| watch.ending.done) {
+            process.dismiss(&next);
+        }
         let code = process.code;
         drop(process);
         // The log only helps to explain a fault, so one that cannot be changed is no fault itself.
         let _ = output::drop_echoed_options(&log);
         let (output, fatal_error) = (output::tail(&log), output::fatal_error(&log));
         Ending { code, last_step: watch.step.elapsed(), output, fatal_error, ..watch.ending }
+    }
+
+    /// Whether the JVM has done all of its job, and waits for another.
+    pub(crate) fn is_idle(&self) -> bool {
+        self.next.is_some() && self.watch.ending.done && self.process.code.is_none()
+    }
+
+    /// In the place of `end`, for one that is idle.
+    pub(crate) fn stand_by(self, has_platform: bool) -> (Ending, Idle) {
+        let Fork { mut process, watch, log, next, .. } = self;
+        // So that it is not killed here.
+        process.code = Some(0);
+        let (id, number, next) = (process.id, process.number.take(), next.unwrap_or_default());
+        (watch.ending, Idle { id, number, next, log, has_platform })
+    }
+}
+
+impl<P: Serialize> Order<'_, P> {
+    fn next(&self) -> Option<PathBuf> {
+        self.stands_by.then(|| self.folder.join("next-plan.json"))
+    }
+
+    /// The plan appears whole, since a JVM may be waiting for it.
+    fn write(&self, file: PathBuf, number: Option<&ForkNumber>) -> Result<(PlanFile, File), Error> {
+        let [events, stop, part] = ["events.jsonl", "stop", "plan.part"].map(|name| self.folder.join(name));
+        fs::create_dir_all(self.folder).map_err(Error::at(self.folder))?;
+        let reader = fs::write(&events, []).and_then(|()| File::open(&events)).map_err(Error::at(&events))?;
+        let envelope = Envelope { events, stop: self.timeout.map(|_| stop), next: self.next(), plan: &self.plan };
+        let json = serde_json::to_string(&envelope).map_err(|error| Error::at(&file)(error.into()))?;
+        let (json, part) = (number.map(|it| it.fill(&json)).unwrap_or(json), PlanFile(part));
+        fs::write(&part.0, json).and_then(|()| fs::rename(&part.0, &file)).map_err(Error::at(&file))?;
+        Ok((PlanFile(file), reader))
+    }
+
+    fn watch<'a>(&self, process: Process<'a>, (plan, events): (PlanFile, File), log: PathBuf) -> Fork<'a> {
+        let (reader, watch) = (EventReader::new(BufReader::new(events)), Watch::new(self.timeout));
+        Fork { process, reader, watch, stop: self.folder.join("stop"), log, next: self.next(), _plan: plan }
     }
 }
 
@@ -145,8 +217,16 @@ struct Process<'a> {
     id: ProcessId,
     /// `None` while it runs.
     code: Option<i32>,
-    _number: ForkNumber,
-    _plan: PlanFile,
+    number: Option<ForkNumber>,
+}
+
+impl Process<'_> {
+    /// Tells a JVM that stands by to end, and gives its shutdown hooks time.
+    fn dismiss(&mut self, next: &Path) {
+        if self.code.is_none() && fs::write(next, []).is_ok() {
+            self.code = self.host.wait(self.id, GRACE).ok().flatten();
+        }
+    }
 }
 
 /// A plan holds the build's system properties. The runner deletes it once it is read, and this does if it never is.

@@ -51,12 +51,6 @@ pub(crate) fn is_on_jupiter(property: &Property) -> bool {
     property.runner() == "junit-jupiter"
 }
 
-/// Whether the tries after a failing one shrink it. Other frameworks go on to fresh inputs, take a false result for an
-/// unmet precondition, or are unknown.
-pub(crate) fn shrinks(property: &Property) -> bool {
-    matches!(property.framework.as_str(), "jqwik" | "junit-quickcheck" | "quicktheories" | "kotest")
-}
-
 /// Why a property cannot run, if that is known before a JVM starts.
 pub(crate) fn refusal(property: &Property, jvm: &TestJvm, has_platform: bool) -> Option<String> {
     let Some(framework) = of(property) else {

@@ -27,6 +27,8 @@ pub(crate) struct Ledger<'a, 'p> {
     /// For the next property that ends.
     warnings: Vec<String>,
     threads_linger: bool,
+    /// What a search has told, each with its property.
+    pub searches: Vec<(usize, serde_json::Value)>,
     /// Whether the JVM got as far as any test's set-up.
     pub began: bool,
     /// By index. A property's entry adds the figures of its tries to its verdict.
@@ -51,6 +53,7 @@ impl<'a, 'p> Ledger<'a, 'p> {
             running: None,
             warnings: Vec::new(),
             threads_linger: false,
+            searches: Vec::new(),
             began: false,
             planned: &[],
         }
@@ -58,6 +61,12 @@ impl<'a, 'p> Ledger<'a, 'p> {
 
     pub(crate) fn has_verdicts(&self) -> bool {
         !self.settled.is_empty()
+    }
+
+    /// Whether foreign code may follow in this JVM. The guard would not see it use a connection, a process or a
+    /// library that is already there, and a thread that a property has left behind would run beside its tries.
+    pub(crate) fn is_clean(&self) -> bool {
+        !self.threads_linger && self.executions.values().all(|it| it.effects.outside.is_empty())
     }
 
     /// The verdicts. Properties that have none need another JVM.
@@ -221,6 +230,7 @@ impl Observer for Ledger<'_, '_> {
                 self.execution(property)?.warnings.push(strategy::unfollowed(&option, &reason));
             }
             Event::Warning { message } => self.warnings.push(message),
+            Event::Search { property, message } => self.searches.push((property, message)),
             Event::Effects(effects) => {
                 // After the last group, they come from a thread that a property has left behind.
                 let owners = self.running.map(|index| vec![index]).or_else(|| self.groups.last().cloned());

@@ -9,7 +9,7 @@ use propcov_model::{Body, Execution, Property, Status};
 use serde::Serialize;
 
 use crate::launch::Launch;
-use crate::{Error, Guard, Pacing, Strategy, TestJvm, figures, framework, strategy};
+use crate::{Error, Guard, Pacing, Strategy, TestJvm, figures, strategy};
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -23,6 +23,9 @@ pub(crate) struct Plan<'a> {
     excluded_tags: &'a [String],
     platform_parameters: BTreeMap<&'a str, &'a str>,
     properties: Vec<&'a Planned<'a>>,
+    /// With it, the job is a search of those properties.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub search: Option<&'a serde_json::Value>,
 }
 
 const KEPT_CASES: u32 = 10_000;
@@ -53,6 +56,7 @@ impl<'a> Plan<'a> {
             excluded_tags: &jvm.excluded_tags,
             platform_parameters: given.chain(OWN_PLATFORM_PARAMETERS).collect(),
             properties,
+            search: None,
         }
     }
 }
@@ -123,7 +127,7 @@ impl<'a> Planned<'a> {
             figures: Figures {
                 file: work.join(format!("{index}-figures.json")),
                 trace: work.join(format!("{index}-tries.trace")),
-                shrinks: framework::shrinks(property) && pacing.min_success.is_none(),
+                shrinks: property.abilities().shrinks && pacing.min_success.is_none(),
                 kept_cases: if strategy.keeps_cases { KEPT_CASES } else { 0 },
             },
             tries: strategy.tries,

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use propcov_model::{Execution, Property, Status, Validation};
+use propcov_model::{Abilities, Execution, Property, Status, Validation};
 use serde::Serialize;
 
 use crate::settings::Isolation;
@@ -63,7 +63,7 @@ pub enum Concurrency {
 /// The part of the pacing that a property can follow, with a warning for the rest of the strategy.
 pub(crate) fn fit(strategy: &Strategy, property: &Property, release: u32) -> (Pacing, Option<String>) {
     let pacing = strategy.pacing;
-    if !property.is_steerable() {
+    if !property.abilities().steers {
         let options = [
             ("tries", strategy.tries.is_some()),
             ("seed", strategy.seed.is_some()),
@@ -73,7 +73,8 @@ pub(crate) fn fit(strategy: &Strategy, property: &Property, release: u32) -> (Pa
             ("concurrency", pacing.concurrency.is_some()),
         ];
         let given: Vec<&str> = options.into_iter().filter(|(_, given)| *given).map(|(name, _)| name).collect();
-        let reason = format!("PropCov steers jqwik and junit-quickcheck, but not {}", property.framework);
+        let reason =
+            format!("PropCov steers {}, but not {}", Abilities::frameworks_with(|it| it.steers), property.framework);
         return (Pacing::default(), (!given.is_empty()).then(|| unfollowed(&given.join(", "), &reason)));
     }
     if pacing.concurrency == Some(Concurrency::Virtual) && release < FIRST_WITH_VIRTUAL_THREADS {

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use propcov_coverage::jacoco::ExecData;
 use propcov_explore::{Explorer, Fixes, Measured, Settings, Sought, Subject};
 use propcov_model::{Exploration, Location, Phase, PropertyResult, Report};
-use propcov_run::{Isolation, Level, Strategy};
+use propcov_run::{Isolation, Level, Standby, Strategy};
 use rayon::prelude::*;
 
 use super::context::Scored;
@@ -23,7 +23,7 @@ const FOR_A_PROPERTY: Duration = Duration::from_millis(350);
 const FOR_A_JVM: Duration = Duration::from_secs(2);
 
 /// The short search, for the gaps whose lines no property covers. It goes on from what the report has of earlier ones.
-pub(super) fn confirm(scored: &Scored, limit: Option<Duration>, report: &mut Report) -> Result<()> {
+pub(super) fn confirm(scored: &Scored, standby: &Standby, limit: Option<Duration>, report: &mut Report) -> Result<()> {
     let (start, context) = (Instant::now(), scored.context);
     let tests = Duration::from_millis(context.watch.millis().get(&Phase::Tests).copied().unwrap_or_default());
     let settings = Settings { budget: limit.unwrap_or(CONFIRMING.max(tests / 2)), ..Settings::default() };
@@ -56,7 +56,7 @@ pub(super) fn confirm(scored: &Scored, limit: Option<Duration>, report: &mut Rep
     let found = context.watch.time(Phase::Search, || {
         let chosen = chosen.into_iter().map(|(index, sought)| (index, Some(sought))).collect();
         let (searched, subjects) = subjects(scored, &report.properties, chosen)?;
-        let found = match explorer(scored, &settings, &covered, start, 1).confirm(&subjects) {
+        let found = match explorer(scored, &settings, &covered, start, 1).confirm(&subjects, standby) {
             Err(error @ propcov_run::Error::Unguarded(_)) => {
                 context.host.log(Level::Warn, &format!("No gap is searched, because {error}"));
                 Vec::new()

@@ -19,7 +19,7 @@ use std::time::Duration;
 
 use propcov_classfile::{Entry, Origin, Program};
 use propcov_model::{Phase, Property, PropertyResult, Report};
-use propcov_run::{Level, Ran};
+use propcov_run::{Job, Level, Ran, Standby};
 
 pub(crate) use context::{Context, Scored};
 pub(crate) use fingerprint::Contents;
@@ -42,6 +42,8 @@ pub(crate) struct Measurement<'a> {
     earlier: Option<Stored>,
     /// Whether a short search ends the run, and its limit if that is not the default.
     confirms: Option<Option<Duration>>,
+    /// Whether the goal starts JVMs of its own after the scoring.
+    goes_further: bool,
 }
 
 impl<'a> Measurement<'a> {
@@ -54,7 +56,7 @@ impl<'a> Measurement<'a> {
         let earlier = (context.incremental || is_partial || Stored::has_additions(&context.module.result_folder))
             .then(|| load(&context))
             .flatten();
-        Measurement { context, setups, unused, contents, stored, earlier, confirms: None }
+        Measurement { context, setups, unused, contents, stored, earlier, confirms: None, goes_further: true }
     }
 
     /// Lets a short search follow the scoring, unless its limit is zero.
@@ -85,7 +87,7 @@ impl<'a> Measurement<'a> {
     }
 
     pub(crate) fn run(self) -> Result<Stored> {
-        self.run_and(|_, _| Ok(()))
+        Measurement { goes_further: false, ..self }.run_and(|_, _| Ok(()))
     }
 
     /// `further` adds to the report before it is stored. It is not called if the module has no properties.
@@ -112,7 +114,7 @@ impl<'a> Measurement<'a> {
         kept: BTreeMap<String, Recorded>,
         further: impl FnOnce(&Scored, &mut Report) -> Result<()>,
     ) -> Result<(Vec<Ran>, Vec<Ran>)> {
-        let Measurement { context, setups, unused, contents, stored, earlier, confirms } = self;
+        let Measurement { context, setups, unused, contents, stored, earlier, confirms, goes_further } = self;
         let has_tests = setups.iter().flat_map(|setup| &setup.scanned).any(|entry| entry.exists());
         let class_path = has_tests.then(|| class_path(context.module, setups)).transpose()?;
         let (program, declared) = context.watch.time(Phase::Preparation, || {
@@ -134,9 +136,13 @@ impl<'a> Measurement<'a> {
         let wanted: Vec<_> = candidates.iter().map(|it| (!it.routes.is_empty()).then_some(&it.property)).collect();
         let scorer = scoring::scorer(context, &program, &stored.scoring)?;
 
+        // No other JVM may start while one stands by, since they could need the same port or file.
+        let searches_next = confirms.is_some() && !*goes_further && context.baseline.is_none() && setups.len() == 1;
+        let standby = Standby::new(context.host);
+        let job = Job { search: None, standby: searches_next.then_some(&standby) };
         let (recorded, mut predictions, maps) =
             scoring::alongside_analysis(context, &scorer, &class_path, &wanted, || {
-                context.watch.time(Phase::Tests, || testing::run_tests(context, setups, &candidates, &kept))
+                context.watch.time(Phase::Tests, || testing::run_tests(context, setups, &candidates, &kept, job))
             })?;
         let ran_in: Vec<usize> = recorded.iter().map(|run| run.setup).collect();
         stored.tolerated = recorded.iter().filter(|run| run.is_tolerated).map(|run| run.ran.property.id()).collect();
@@ -186,7 +192,7 @@ impl<'a> Measurement<'a> {
         let kept_runs = earlier.map(|earlier| earlier.add_to(stored)).transpose()?.unwrap_or_default();
         // A rerun of some properties is to be as quick as their tests, so it searches only if that is asked for.
         let confirms = confirms.filter(|limit| limit.is_some() || others.is_empty());
-        confirms.map_or(Ok(()), |limit| explore::confirm(&scored, limit, &mut stored.report))?;
+        confirms.map_or(Ok(()), |limit| explore::confirm(&scored, &standby, limit, &mut stored.report))?;
         Ok((runs, kept_runs))
     }
 }

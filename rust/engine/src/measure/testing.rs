@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use propcov_model::{Execution, Property, Status};
-use propcov_run::{Level, Ran, Strategy};
+use propcov_run::{Job, Level, Ran, Strategy};
 
 use super::context::Context;
 use super::times;
@@ -18,6 +18,7 @@ pub(super) fn run_tests(
     setups: &[Setup],
     candidates: &[Routed],
     kept: &BTreeMap<String, Recorded>,
+    job: Job,
 ) -> Result<Vec<Recorded>> {
     let earlier = |candidate: &Routed| kept.get(&candidate.property.id());
     let fresh = |candidate| Recorded { ran: not_run(candidate), ..Recorded::default() };
@@ -48,7 +49,7 @@ pub(super) fn run_tests(
         };
         let work = context.module.work_folder.join(format!("run-{count}"));
         folders::create(&work)?;
-        let done = propcov_run::run_properties(context.host, &setup.jvm, &strategy, &properties, &work);
+        let done = propcov_run::run_job(context.host, &setup.jvm, &strategy, job, &properties, &work);
         for (index, mut ran) in due.into_iter().zip(done.map_err(Error::broken)?) {
             let Execution { status, cause, .. } = &mut ran.execution;
             if *status == Status::NotRun {

@@ -210,7 +210,16 @@ impl Stored {
             files.iter().find_map(|file| Some(format!("{} {}", file.display(), self.fault(file, has_passed)?)));
         let [body, setup, init, trace, figures] = files.map(|it| it.exists().then_some(it));
         Recorded {
-            ran: Ran { property: property.clone(), execution: execution.clone(), body, setup, init, trace, figures },
+            ran: Ran {
+                property: property.clone(),
+                execution: execution.clone(),
+                body,
+                setup,
+                init,
+                trace,
+                figures,
+                search: Vec::new(),
+            },
             setup: self.bases.get(&property.id()).map_or(0, |basis| basis.setup),
             is_tolerated: self.tolerated.contains(&property.id()),
             damage,

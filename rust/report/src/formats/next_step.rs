@@ -64,7 +64,7 @@ pub(super) fn next_step<'a>(view: &View, finding: &'a Finding, words: &Words) ->
             run("report", entry.execution.seed.as_ref().filter(|it| it.parse::<i64>().is_ok()).map(|it| ("seed", it)))
         }
         (None, _) if finding.weight == 0 => None,
-        (None, _) if case.decided_by.is_some() || !entry.result.property.is_steerable() => edit(in_test),
+        (None, _) if case.decided_by.is_some() || !entry.result.property.abilities().searches => edit(in_test),
         (None, _) if finding.verdict == Verdict::Resisted => edit(&finding.at),
         (None, _) => run("explore", None),
     }

@@ -140,7 +140,7 @@ pub(super) fn rank<'a>(view: &View<'a>) -> Vec<Finding<'a>> {
         (finding.kind, finding.standing) == (Kind::Gap, Standing::Follows)
             && finding.weight > 0
             && case.gaps[0].1.kind == GapKind::Branch
-            && !view.entries[case.entry].result.property.is_steerable()
+            && !view.entries[case.entry].result.property.abilities().searches
     };
     findings.iter_mut().filter(is_unsearchable).take(MOST_UNPROVED).for_each(|it| it.standing = Standing::Unsearchable);
     findings.sort_by_key(|it| it.standing);

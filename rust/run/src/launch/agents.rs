@@ -13,7 +13,7 @@ const OPTION_VARIABLES: [&str; 3] = ["JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_
 const COVERAGE_AGENTS: [&str; 4] =
     ["org.jacoco.", "kotlinx.kover.", "com.intellij.rt.coverage.", "dev.propcov.runner."];
 
-pub(super) fn records_coverage(argument: &str, directory: &Path) -> bool {
+pub(crate) fn records_coverage(argument: &str, directory: &Path) -> bool {
     let Some(agent) = argument.strip_prefix("-javaagent:") else { return false };
     let jar = directory.join(agent.split('=').next().unwrap_or_default());
     match Archive::open(&jar).and_then(|mut jar| jar.attribute("Premain-Class")) {

@@ -11,6 +11,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 
+pub(crate) use agents::records_coverage;
 pub(crate) use platform::Platform;
 
 use crate::archive::Archive;
@@ -33,6 +34,8 @@ pub(crate) struct Launch {
     /// Up to the main class.
     template: Command,
     pub jacoco: PathBuf,
+    /// Whether the JUnit Platform's launcher is on the class path.
+    pub has_platform: bool,
     /// The runner sets these as it starts, as Surefire does.
     pub system_properties: BTreeMap<String, String>,
 }
@@ -52,7 +55,7 @@ impl Launch {
         let unpack = |jar| host.unpack(jar, &work.join(jar)).map(|()| work.join(jar));
         let (agent, jacoco) = (unpack("propcov-agent.jar")?, unpack("jacocoagent.jar")?);
 
-        let mut entries = jvm.class_path.clone();
+        let (mut entries, has_platform) = (jvm.class_path.clone(), platform.is_some());
         if let Some(platform) = platform {
             entries.extend(platform.missing_jars(host)?);
         }
@@ -62,6 +65,8 @@ impl Launch {
         // Ours comes first among the agents, so that JaCoCo identifies each class by the bytes on disk.
         let mut arguments = vec![text(&jvm.java), format!("-javaagent:{}={FORK}", agent_path(&agent, directory))];
         arguments.push(format!("-XX:ErrorFile={}", text(&work.join("crash-")).replace('%', "%%") + "%p.log"));
+        // HotSpot drops the trace of an exception that it has often thrown, and failures are told apart by theirs.
+        arguments.push("-XX:-OmitStackTraceInFastThrow".to_owned());
         arguments.extend(jvm.assertions.then(|| "-ea".to_owned()));
         arguments.extend(jvm.arguments.iter().filter(|it| !agents::records_coverage(it, directory)).cloned());
         if paths.options.iter().map(String::len).sum::<usize>() > MAX_INLINE {
@@ -89,7 +94,7 @@ impl Launch {
         // With it, Jazzer would fuzz one test for minutes and skip the others.
         environment.insert("JAZZER_FUZZ".to_owned(), None);
         let template = Command { arguments, directory: jvm.directory.clone(), environment, output: PathBuf::new() };
-        Ok(Launch { template, jacoco, system_properties })
+        Ok(Launch { template, jacoco, has_platform, system_properties })
     }
 
     /// For a JVM whose properties are expected to take that long. If the build sets JIT options itself, they are left

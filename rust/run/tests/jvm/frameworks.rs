@@ -3,6 +3,7 @@
 use propcov_model::Status::{Crashed, Failed, NotRun, Passed, Skipped};
 use propcov_run::{Ran, Strategy};
 
+use crate::contract;
 use crate::project::{JQWIK, Project, assert_ended, marks};
 
 fn replaying(ran: &Ran) -> Strategy {
@@ -84,6 +85,13 @@ fn check_jqwik(artifacts: &[&str]) {
     assert_ended(&same, Failed, "AssertionError");
     assert_eq!(same.execution.counterexample.unwrap(), random.execution.counterexample.unwrap());
     assert_eq!(project.jvm.directory.read_dir().unwrap().count(), 0, "jqwik has written its database");
+
+    contract::assert_holds(&project, "Laws");
+    if artifacts.iter().any(|artifact| artifact.contains(":jqwik:1.3.")) {
+        let [sets] = project.run(&Strategy::default(), ["Laws#sets(Ljava/util/Set;)V"]);
+        let messages = contract::search(&project, &sets, None, 500);
+        assert!(messages.iter().any(|it| it["message"].as_str().is_some_and(|it| it.contains("sizes of sets"))));
+    }
 }
 
 fn check_quickcheck(version: &str) {
@@ -125,6 +133,8 @@ fn check_quickcheck(version: &str) {
     assert_ended(&prints, Crashed, "System.exit(4)");
     assert_eq!(prints.execution.counterexample.unwrap(), ["printed 1"]);
     assert!(!(marks(&prints.body) + &marks(&prints.setup)).contains("Printing"));
+
+    contract::assert_holds(&project, "Checks");
 }
 
 #[test]

@@ -3,6 +3,7 @@
 //! `cargo test -p propcov-run -- --ignored` tries older and newer frameworks. `PROPCOV_TEST_JDK` names another JDK
 //! to run on.
 
+mod contract;
 mod faults;
 mod frameworks;
 mod host;

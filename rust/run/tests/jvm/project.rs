@@ -52,7 +52,7 @@ impl Project {
     }
 
     /// Names are `Class#method(I)V`, with `<Declaring` after the class for an inherited method.
-    pub(crate) fn try_run(&self, strategy: &Strategy, names: &[&str]) -> Result<Vec<Ran>, Error> {
+    pub(crate) fn properties(&self, names: &[&str]) -> Vec<Property> {
         let property = |name: &&str| {
             let (classes, method) = name.split_once('#').unwrap();
             let (class, declaring) = classes.split_once('<').unwrap_or((classes, classes));
@@ -66,8 +66,15 @@ impl Project {
                 ..Property::default()
             }
         };
-        let work = TempDir::new_in(self.root.path()).unwrap().keep();
-        run_properties(&self.host, &self.jvm, strategy, &Vec::from_iter(names.iter().map(property)), &work)
+        names.iter().map(property).collect()
+    }
+
+    pub(crate) fn folder(&self) -> PathBuf {
+        TempDir::new_in(self.root.path()).unwrap().keep()
+    }
+
+    pub(crate) fn try_run(&self, strategy: &Strategy, names: &[&str]) -> Result<Vec<Ran>, Error> {
+        run_properties(&self.host, &self.jvm, strategy, &self.properties(names), &self.folder())
     }
 
     pub(crate) fn run<const N: usize>(&self, strategy: &Strategy, names: [&str; N]) -> [Ran; N] {

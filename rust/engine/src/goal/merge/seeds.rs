@@ -72,7 +72,7 @@ pub(super) fn unite(runs: &[Recorded], folder: &Path, number: usize) -> Result<R
         setup: join(setup, &[], |ran| &ran.setup)?,
         init: join(init, &[], |ran| &ran.init)?,
         trace: join(trace, &[NEXT_RUN], |ran| &ran.trace)?,
-        figures: None,
+        ..Ran::default()
     };
     Ok(Recorded { ran, ..worst.clone() })
 }

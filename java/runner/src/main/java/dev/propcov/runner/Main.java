@@ -7,50 +7,78 @@ import dev.propcov.runner.kotest.Kotest;
 import dev.propcov.runner.matrix.Suite;
 import dev.propcov.runner.mutate.Replays;
 import dev.propcov.runner.plan.Plan;
-import dev.propcov.runner.plan.Planned;
 import dev.propcov.runner.platform.Platform;
 import dev.propcov.runner.quickcheck.Quickcheck;
 import dev.propcov.runner.record.Jacoco;
 import dev.propcov.runner.record.Recorder;
 import dev.propcov.runner.secret.Secrets;
+import dev.propcov.runner.session.Adapters;
 import dev.propcov.runner.session.Events;
 import dev.propcov.runner.session.Framework;
+import dev.propcov.runner.session.Job;
 import dev.propcov.runner.session.Session;
 import dev.propcov.runner.session.Watchdog;
 import dev.propcov.runner.text.Throwables;
-import dev.propcov.runner.weave.Body;
-import dev.propcov.runner.weave.Patch;
+import dev.propcov.runner.weave.Locations;
+import dev.propcov.runner.weave.Pass;
+import dev.propcov.runner.weave.Reweaver;
 import dev.propcov.runner.weave.Weaver;
 import java.io.File;
-import java.lang.instrument.ClassFileTransformer;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Carries out the plan in the file that its argument names, and ends the JVM whatever threads are
- * left.
+ * Carries out the plan in the file that its argument names, and the plan that the core may give it
+ * next. It then ends the JVM, whatever threads are left.
  */
 public final class Main {
+  private static final long WAITING_MILLIS = 5;
+
+  /** Set once a job has loaded classes that the next must weave again. */
+  private @Nullable Reweaver earlier;
+
   private Main() {}
 
-  public static void main(String[] arguments) throws Exception {
-    File file = new File(arguments[0]);
-    Plan plan = new Plan(file);
-    // It holds the build's system properties.
-    Files.delete(file.toPath());
-    Events events = new Events(plan.events);
-    Session session = new Session(events);
-    Watchdog.start(session, plan.stop);
+  public static void main(String[] arguments) throws IOException {
+    Plan plan = take(new File(arguments[0]));
+    Watchdog.start();
     plan.systemProperties.forEach(System::setProperty);
     Secrets.protect();
     Guard.install(Agent.instrumentation(), plan.guard);
+    Main main = new Main();
+    main.carryOut(plan);
+    while (plan.next != null && awaits(plan.next)) {
+      plan = take(plan.next);
+      main.carryOut(plan);
+    }
+    System.exit(0);
+  }
+
+  /** The file goes, since it holds the build's system properties. */
+  private static Plan take(File file) throws IOException {
+    Plan plan = new Plan(file);
+    Files.delete(file.toPath());
+    return plan;
+  }
+
+  /** An empty file says that there is no further job. */
+  private static boolean awaits(File next) {
+    while (!next.exists()) {
+      Watchdog.sleep(WAITING_MILLIS);
+    }
+    return next.length() > 0;
+  }
+
+  private void carryOut(Plan plan) throws IOException {
+    Session session = new Session(new Events(plan.events));
+    Watchdog.follow(session, plan.stop);
     try {
+      Guard.allow(plan.guard);
       if (!plan.guard.isOn || session.switchGuardOn()) {
-        run(plan, session, events);
+        prepare(plan, session).run();
       }
     } catch (Throwable thrown) {
       Recorder.releaseReserve();
@@ -62,48 +90,36 @@ public final class Main {
       System.exit(1);
     }
     session.done();
-    System.exit(0);
   }
 
-  private static void run(Plan plan, Session session, Events events) throws Exception {
+  /** Picks the plan's job, and has classes woven for it. */
+  private Job prepare(Plan plan, Session session) throws Exception {
+    Adapters adapters = new Adapters(plan, session, Main::adapter);
+    Job job;
+    Jacoco probes = null;
     if (plan.matrix != null) {
-      Suite.run(plan, plan.matrix, session, Agent.instrumentation());
-      return;
+      job = new Suite(plan, plan.matrix, session, Agent.instrumentation());
+    } else if (plan.replays != null) {
+      job = new Replays(plan, plan.replays, session, adapters);
+    } else if (plan.search != null) {
+      job = new Explorer(plan, plan.search, session, adapters);
+    } else {
+      job = new Measuring(plan, adapters);
+      probes = new Jacoco(plan.jacoco, Agent.instrumentation());
     }
-    Map<String, List<Planned>> byFramework = new LinkedHashMap<>();
-    List<Body> bodies = new ArrayList<>();
-    for (Planned property : plan.properties) {
-      byFramework.computeIfAbsent(property.runner, name -> new ArrayList<>()).add(property);
-      bodies.addAll(property.bodies);
+    Recorder.use(probes == null ? null : probes.probes());
+    List<Pass> passes = new ArrayList<>(job.passes());
+    Reweaver loaded = earlier;
+    if (plan.next != null) {
+      earlier = new Reweaver();
+      passes.add(earlier);
     }
-    Map<Framework, List<Planned>> frameworks = new LinkedHashMap<>();
-    byFramework.forEach((name, properties) -> frameworks.put(adapter(name), properties));
-    List<Patch> patches = new ArrayList<>();
-    frameworks.keySet().forEach(framework -> patches.addAll(framework.patches()));
-
-    if (plan.replays != null) {
-      new Replays(plan, plan.replays, session, events)
-          .run(frameworks, bodies, patches, Agent::activate);
-      return;
+    Weaver weaver = new Weaver(Locations.of(plan.instrumented), probes, passes, session::warn);
+    Agent.activate(weaver);
+    if (loaded != null) {
+      loaded.reweave(job.classesInUse(), weaver, Agent.instrumentation());
     }
-    String search = plan.systemProperties.get(Explorer.PLAN);
-    if (search != null) {
-      // A search has marks of its own, so the weaver is given no project to probe.
-      ClassFileTransformer patching =
-          new Weaver(
-              (loader, name, type, domain, bytes) -> null,
-              Collections.emptyList(),
-              Collections.emptyList(),
-              patches,
-              session::warn);
-      Agent.activate(Explorer.prepare(new File(search), patching));
-      frameworks.forEach((framework, properties) -> framework.run(plan, properties, session));
-      return;
-    }
-    Jacoco jacoco = new Jacoco(plan.jacoco, Agent.instrumentation());
-    Recorder.use(jacoco.probes());
-    Agent.activate(new Weaver(jacoco, plan.instrumented, bodies, patches, session::warn));
-    frameworks.forEach((framework, properties) -> framework.run(plan, properties, session));
+    return job;
   }
 
   private static Framework adapter(String name) {

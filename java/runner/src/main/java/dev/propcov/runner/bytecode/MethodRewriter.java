@@ -4,6 +4,7 @@ import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassVisitor;
 import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.FieldVisitor;
 import org.objectweb.asm.MethodVisitor;
 import org.objectweb.asm.Opcodes;
 
@@ -14,6 +15,11 @@ import org.objectweb.asm.Opcodes;
 public abstract class MethodRewriter {
   /** Returns what is to get the method's code. It passes that on to {@link Declaration#write}. */
   protected abstract MethodVisitor rewrite(Declaration method);
+
+  /** {@code descriptor} tells a field from a method. */
+  protected int accessOf(String member, String descriptor, int access) {
+    return access;
+  }
 
   public final byte[] applyTo(byte[] bytes) {
     return applyTo(bytes, 0);
@@ -28,6 +34,17 @@ public abstract class MethodRewriter {
     ClassVisitor visitor =
         new ClassVisitor(Opcodes.ASM9, writer) {
           @Override
+          public FieldVisitor visitField(
+              int access,
+              String name,
+              String descriptor,
+              @Nullable String signature,
+              @Nullable Object value) {
+            return writer.visitField(
+                accessOf(name, descriptor, access), name, descriptor, signature, value);
+          }
+
+          @Override
           public MethodVisitor visitMethod(
               int access,
               String name,
@@ -36,7 +53,13 @@ public abstract class MethodRewriter {
               String @Nullable [] exceptions) {
             return rewrite(
                 new Declaration(
-                    writer, hasFrames, access, name, descriptor, signature, exceptions));
+                    writer,
+                    hasFrames,
+                    accessOf(name, descriptor, access),
+                    name,
+                    descriptor,
+                    signature,
+                    exceptions));
           }
         };
     reader.accept(visitor, options);

@@ -5,7 +5,7 @@ import com.eclipsesource.json.JsonValue;
 import java.io.File;
 import java.util.concurrent.TimeUnit;
 
-/** When a plan's tasks are to have ended. All its JVMs read the same clock and the same journals. */
+/** When a plan's tasks are to have ended. All its JVMs read the same clock and the same files. */
 final class Deadline {
   private final JsonObject tasks;
   private final int lanes;
@@ -35,7 +35,7 @@ final class Deadline {
     double waiting = 0;
     for (JsonObject.Member member : tasks) {
       JsonObject other = member.getValue().asObject();
-      boolean hasBegun = new File(other.get("journal").asString()).exists();
+      boolean hasBegun = new File(other.get("begun").asString()).exists();
       waiting += hasBegun ? 0 : (double) other.get("budgetMillis").asLong();
     }
     double share = (double) (atMillis - now) * Math.min(1, lanes * own / (own + waiting));

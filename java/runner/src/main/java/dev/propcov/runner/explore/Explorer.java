@@ -1,62 +1,115 @@
 package dev.propcov.runner.explore;
 
+import com.eclipsesource.json.JsonObject;
 import dev.propcov.runner.explore.framework.Members;
 import dev.propcov.runner.explore.framework.Subject;
-import dev.propcov.runner.explore.weave.Rewriter;
-import java.io.File;
-import java.io.IOException;
-import java.lang.instrument.ClassFileTransformer;
-import java.util.Objects;
+import dev.propcov.runner.explore.watch.Watch;
+import dev.propcov.runner.explore.weave.Comparisons;
+import dev.propcov.runner.plan.Plan;
+import dev.propcov.runner.session.Adapters;
+import dev.propcov.runner.session.Job;
+import dev.propcov.runner.session.Session;
+import dev.propcov.runner.weave.Edges;
+import dev.propcov.runner.weave.Pass;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArraySet;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Where the frameworks hand over each property of a searching JVM, and each of their own tries. */
-public final class Explorer {
-  /** The system property that names the plan's file. */
-  public static final String PLAN = "dev.propcov.explore";
+/**
+ * The job of searching and replaying inputs. The adapters hand it each property, and each of their
+ * frameworks' own tries. A hook's {@code call} is the receiver, and then the arguments.
+ */
+public final class Explorer implements Job {
+  /** Null while this JVM has another job, and the hooks do nothing. */
+  private static volatile @Nullable Explorer current;
 
-  private static @Nullable SearchPlan plan;
-  private static volatile @Nullable PropertyRun running;
+  /** The hooks that do not fit. Their classes may have loaded in an earlier job. */
+  private static final Set<String> MISFITS = new CopyOnWriteArraySet<>();
 
-  private Explorer() {}
+  private final Plan plan;
+  private final SearchPlan search;
+  private final Session session;
+  private final Adapters adapters;
 
-  /** Returns what changes classes for the plan. {@code patches} steers the frameworks. */
-  public static ClassFileTransformer prepare(File file, ClassFileTransformer patches)
-      throws IOException {
-    SearchPlan read = new SearchPlan(file);
-    plan = read;
-    return new Rewriter(read.classes, read.bodies, read.sites, patches, Explorer::note);
+  private volatile @Nullable PropertyRun running;
+
+  public Explorer(Plan plan, JsonObject search, Session session, Adapters adapters) {
+    this.plan = plan;
+    this.search = new SearchPlan(search);
+    this.session = session;
+    this.adapters = adapters;
   }
 
-  private static void note(String message) {
-    PropertyRun run = running;
+  @Override
+  public List<Pass> passes() {
+    List<Pass> passes = new ArrayList<>();
+    passes.add(new Comparisons(search.classes, search.sites));
+    passes.add(new Edges(adapters.bodies, Watch.class));
+    passes.addAll(adapters.forSearch(Explorer::misfit));
+    return passes;
+  }
+
+  @Override
+  public Set<String> classesInUse() {
+    return search.reached;
+  }
+
+  @Override
+  public void run() {
+    current = this;
+    adapters.run(plan.properties);
+  }
+
+  public static void misfit(String message) {
+    MISFITS.add(message);
+  }
+
+  public static boolean isSearching() {
+    return current != null;
+  }
+
+  /** Tells the user, with the running property, of something that the search cannot do. */
+  public static void note(String message) {
+    Explorer explorer = current;
+    PropertyRun run = explorer == null ? null : explorer.running;
     if (run != null) {
       run.journal.note(message);
     }
   }
 
-  public static @Nullable Object aroundProperty(Object self, Object[] call) throws Throwable {
-    if (running != null) {
-      // Our property runs this one itself.
-      return Members.original(self, call);
-    }
-    Subject subject = Subject.of(self);
-    SearchPlan planned = Objects.requireNonNull(plan);
-    Task task = planned.task(subject.testClass(), subject.method());
+  /** {@code subjectOf} gets the framework's object that runs the property's tries. */
+  public static @Nullable Object aroundProperty(Function<Object, Subject> subjectOf, Object[] call)
+      throws Throwable {
+    Explorer explorer = current;
+    // Our property may run another itself.
+    return explorer == null || explorer.running != null
+        ? Members.original(call)
+        : explorer.search(subjectOf.apply(call[0]), call);
+  }
+
+  private @Nullable Object search(Subject subject, Object[] call) throws Throwable {
+    Task task = search.task(subject.testClass(), subject.method());
     if (task == null) {
-      return Members.original(self, call);
+      return Members.original(call);
     }
-    PropertyRun run = new PropertyRun(planned, task, subject);
+    Journal journal = new Journal(session.events::send, task.property);
+    PropertyRun run = new PropertyRun(search, task, subject, journal);
     running = run;
     try {
-      return Members.original(self, call);
+      return Members.original(call);
     } finally {
+      MISFITS.forEach(journal::note);
       run.finish(true);
       running = null;
     }
   }
 
-  public static @Nullable Object aroundTry(Object self, Object[] call) throws Throwable {
-    PropertyRun run = running;
-    return run == null || run.isInTry() ? Members.original(self, call) : run.take(self, call);
+  public static @Nullable Object aroundTry(Object[] call) throws Throwable {
+    Explorer explorer = current;
+    PropertyRun run = explorer == null ? null : explorer.running;
+    return run == null || run.isInTry() ? Members.original(call) : run.take(call);
   }
 }

@@ -3,29 +3,36 @@ package dev.propcov.runner.explore;
 import com.eclipsesource.json.Json;
 import com.eclipsesource.json.JsonObject;
 import dev.propcov.runner.session.Events;
-import java.io.File;
-import java.io.IOException;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 
 /**
- * Tells the core of each find at once, so that a crash loses none. Its other half is {@code
- * journal.rs}.
+ * Tells the core of each find of one property at once, so that a crash loses none. Its other half
+ * is {@code journal.rs}.
  */
 final class Journal {
-  private final Events events;
+  private final Consumer<JsonObject> events;
+  private final int property;
+  private final Set<String> notes = ConcurrentHashMap.newKeySet();
 
-  Journal(File file) throws IOException {
-    events = new Events(file);
+  Journal(Consumer<JsonObject> events, int property) {
+    this.events = events;
+    this.property = property;
   }
 
   static JsonObject of(String kind) {
     return Json.object().add("event", kind);
   }
 
+  /** Each is told once. */
   void note(String message) {
-    send(of("note").add("message", message));
+    if (notes.add(message)) {
+      send(of("note").add("message", message));
+    }
   }
 
-  void send(JsonObject event) {
-    events.send(event);
+  void send(JsonObject message) {
+    events.accept(Events.of("search").add("property", property).add("message", message));
   }
 }

@@ -64,12 +64,13 @@ final class PropertyRun {
   private boolean isInTry;
   private boolean isDone;
 
-  PropertyRun(SearchPlan plan, Task task, Subject subject) throws IOException {
+  PropertyRun(SearchPlan plan, Task task, Subject subject, Journal journal) throws IOException {
     this.plan = plan;
     this.task = task;
     this.subject = subject;
     budget = new Budget(task.budgetNanos);
-    journal = new Journal(task.journal);
+    this.journal = journal;
+    task.begun.createNewFile();
     parameters =
         new Shapes(plan.subtypes, subject.testClass())
             .ofParameters(subject.method(), subject::isGenerated);
@@ -84,11 +85,11 @@ final class PropertyRun {
   }
 
   /** Stands in for one of the framework's tries. */
-  @Nullable Object take(Object receiver, Object[] call) {
+  @Nullable Object take(Object[] call) {
     if (isDone) {
       throw new Enough();
     }
-    List<?> arguments = subject.takeTry(receiver, call);
+    List<?> arguments = subject.takeTry(call);
     taken++;
     if (taken == 1 && task.replays.isEmpty() && !isWorthSearching()) {
       isDone = true;

@@ -1,13 +1,8 @@
 package dev.propcov.runner.explore;
 
-import com.eclipsesource.json.Json;
 import com.eclipsesource.json.JsonObject;
 import com.eclipsesource.json.JsonValue;
-import java.io.File;
-import java.io.IOException;
 import java.lang.reflect.Method;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -38,8 +33,8 @@ final class SearchPlan {
   /** By binary name, for each class of the project: itself and those that extend it. */
   final Map<String, List<String>> subtypes = new HashMap<>();
 
-  /** The properties' methods: internal class name, a dot, name and descriptor. */
-  final Set<String> bodies = new HashSet<>();
+  /** The internal names of the classes whose code the properties can reach. */
+  final Set<String> reached;
 
   /** By the class that runs the property, a number sign, its name and its parameter types. */
   private final JsonObject tasks;
@@ -49,10 +44,8 @@ final class SearchPlan {
   /** The marks that a short search has found a passing input for, under any property. */
   final BitSet witnessed = new BitSet();
 
-  SearchPlan(File file) throws IOException {
-    JsonObject json =
-        Json.parse(new String(Files.readAllBytes(file.toPath()), StandardCharsets.UTF_8))
-            .asObject();
+  SearchPlan(JsonObject json) {
+    reached = new HashSet<>(list(json.get("reached"), JsonValue::asString));
     classes = json.get("classes").asObject();
     marks = json.get("marks").asInt();
     sites = json.get("sites").asInt();
@@ -62,7 +55,6 @@ final class SearchPlan {
     }
     tasks = json.get("tasks").asObject();
     deadline = new Deadline(json.get("deadline"), tasks);
-    tasks.forEach(task -> bodies.add(task.getValue().asObject().get("body").asString()));
   }
 
   boolean isInMain(int mark) {

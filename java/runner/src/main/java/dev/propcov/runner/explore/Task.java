@@ -35,7 +35,12 @@ final class Task {
     }
   }
 
-  final File journal;
+  /** Its position in the plan, and its name in events. */
+  final int property;
+
+  /** The runner makes this file as the property begins, which tells the job's other JVMs. */
+  final File begun;
+
   final File corpus;
 
   /** For the framework's tries, the search and shrinking together. In a replay, for each input. */
@@ -78,7 +83,8 @@ final class Task {
   final List<JsonObject> replays;
 
   Task(JsonObject json, int siteCount) {
-    journal = new File(json.get("journal").asString());
+    property = json.get("property").asInt();
+    begun = new File(json.get("begun").asString());
     corpus = new File(json.get("corpus").asString());
     budgetNanos = TimeUnit.MILLISECONDS.toNanos(json.get("budgetMillis").asLong());
     tryNanos = TimeUnit.MILLISECONDS.toNanos(json.get("tryMillis").asLong());

@@ -11,9 +11,9 @@ import dev.propcov.runner.explore.framework.Subject;
 import dev.propcov.runner.explore.watch.Watch;
 import dev.propcov.runner.guard.Effect;
 import dev.propcov.runner.guard.Guard;
+import dev.propcov.runner.session.Watchdog;
 import dev.propcov.runner.text.Throwables;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +23,6 @@ import org.jspecify.annotations.Nullable;
  * input. A try that the guard blocks, or whose input holds a secret, is judged by nobody.
  */
 final class Tries implements AutoCloseable {
-  private static final long POLL = TimeUnit.MILLISECONDS.toNanos(20);
   private static final long GRACE = TimeUnit.SECONDS.toNanos(3);
 
   /** A try that has ended. Until the next one, {@link Watch} holds what it did. */
@@ -49,10 +48,10 @@ final class Tries implements AutoCloseable {
   final BlockedInputs blocked;
   private final Spelling spelling = new Spelling();
   private final Thread worker = Thread.currentThread();
+  private final Runnable clock = this::keepTime;
   private final Thread onExit = new Thread(() -> abandon("exit"));
   private @Nullable Tape running;
   private long start;
-  private volatile boolean isClosed;
 
   Tries(Subject subject, Space space, Specials specials, long limitNanos, Journal journal) {
     this.subject = subject;
@@ -61,9 +60,7 @@ final class Tries implements AutoCloseable {
     this.limitNanos = limitNanos;
     this.journal = journal;
     blocked = new BlockedInputs(journal);
-    Thread timer = new Thread(this::keepTime, "propcov-try-watch");
-    timer.setDaemon(true);
-    timer.start();
+    Watchdog.watch(clock);
     Runtime.getRuntime().addShutdownHook(onExit);
   }
 
@@ -114,12 +111,9 @@ final class Tries implements AutoCloseable {
   }
 
   private void keepTime() {
-    while (!isClosed) {
-      if (isStuck()) {
-        abandon("hang");
-        System.exit(1);
-      }
-      LockSupport.parkNanos(POLL);
+    if (isStuck()) {
+      abandon("hang");
+      System.exit(1);
     }
   }
 
@@ -152,7 +146,7 @@ final class Tries implements AutoCloseable {
 
   @Override
   public void close() {
-    isClosed = true;
+    Watchdog.forget(clock);
     Runtime.getRuntime().removeShutdownHook(onExit);
   }
 }

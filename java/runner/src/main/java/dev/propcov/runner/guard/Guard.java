@@ -53,12 +53,15 @@ public final class Guard {
 
   /** Places the hooks, and leaves the guard off. If that fails, {@link #switchOn} says why. */
   public static void install(Instrumentation instrumentation, GuardPlan plan) {
-    POLICY.allow(plan.allowedKinds, plan.permits);
     try {
       installed = new Guard(instrumentation, plan);
     } catch (Exception | LinkageError | InternalError e) {
       obstacle = e.toString();
     }
+  }
+
+  public static void allow(GuardPlan plan) {
+    POLICY.allow(plan.allowedKinds, plan.permits);
   }
 
   /** Returns null, or else why no foreign code may run in this JVM. */

@@ -1,5 +1,6 @@
 package dev.propcov.runner.jqwik;
 
+import dev.propcov.runner.explore.framework.Members;
 import dev.propcov.runner.plan.Planned;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
@@ -19,13 +20,12 @@ final class EarlyJqwik {
       Object descriptor = field(context, "methodDescriptor").get(context);
       Object configuration = field(descriptor, "configuration").get(descriptor);
       if (property.tries != null) {
-        field(configuration, "tries").set(configuration, property.tries);
+        Members.set(configuration, "tries", property.tries);
       }
-      Field seed = field(configuration, "seed");
-      if (property.forcesSeed || "".equals(seed.get(configuration))) {
-        seed.set(configuration, property.seed);
+      if (property.forcesSeed || "".equals(Members.find(configuration, "seed"))) {
+        Members.set(configuration, "seed", property.seed);
       }
-      return (String) seed.get(configuration);
+      return (String) Members.get(configuration, "seed");
     } catch (ReflectiveOperationException e) {
       throw new LinkageError("PropCov needs jqwik 1.3 or newer", e);
     }

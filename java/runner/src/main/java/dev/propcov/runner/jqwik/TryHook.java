@@ -3,6 +3,7 @@ package dev.propcov.runner.jqwik;
 import dev.propcov.runner.record.Tries;
 import dev.propcov.runner.session.Pacing;
 import java.util.List;
+import net.jqwik.api.ShrinkingMode;
 import net.jqwik.api.lifecycle.AroundTryHook;
 import net.jqwik.api.lifecycle.PropagationMode;
 import net.jqwik.api.lifecycle.TryExecutionResult;
@@ -34,6 +35,10 @@ public final class TryHook implements AroundTryHook {
 
   public static int tries(int own) {
     return isEndless ? Integer.MAX_VALUE : own;
+  }
+
+  public static ShrinkingMode noShrinking(ShrinkingMode own) {
+    return ShrinkingMode.OFF;
   }
 
   public static boolean hasNext(boolean own) {

@@ -5,6 +5,8 @@ import dev.propcov.runner.plan.Planned;
 import dev.propcov.runner.platform.Platform;
 import dev.propcov.runner.session.Outcome;
 import dev.propcov.runner.session.Session;
+import dev.propcov.runner.weave.CallPatch;
+import dev.propcov.runner.weave.MemberPatch;
 import dev.propcov.runner.weave.Patch;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -38,10 +40,10 @@ public final class Kotest extends Platform {
   @Override
   public List<Patch> patches() {
     return Arrays.asList(
-        Patch.atEntry(EXECUTOR, "execute", Kotest.class, "passOver"),
-        Patch.atEntry(LISTENER, "testStarted", Kotest.class, "started"),
-        Patch.atEntry(LISTENER, "testFinished", Kotest.class, "finished"),
-        Patch.atEntry(LISTENER, "testIgnored", Kotest.class, "ignored"),
+        MemberPatch.atEntry(EXECUTOR, "execute", Kotest.class, "passOver"),
+        MemberPatch.atEntry(LISTENER, "testStarted", Kotest.class, "started"),
+        MemberPatch.atEntry(LISTENER, "testFinished", Kotest.class, "finished"),
+        MemberPatch.atEntry(LISTENER, "testIgnored", Kotest.class, "ignored"),
         inTurns("io/kotest/engine/TestSuiteScheduler*"),
         inTurns("io/kotest/engine/spec/execution/*"),
         // Those of Kotest 5.
@@ -51,7 +53,8 @@ public final class Kotest extends Platform {
 
   /** Each of Kotest's schedulers limits what runs at once by a semaphore. */
   private static Patch inTurns(String schedulers) {
-    return Patch.ofObject(schedulers, SEMAPHORES, "Semaphore$default", Kotest.class, "onePermit");
+    return CallPatch.ofObject(
+        schedulers, SEMAPHORES, "Semaphore$default", Kotest.class, "onePermit");
   }
 
   public static Object onePermit(Object semaphore) throws ReflectiveOperationException {

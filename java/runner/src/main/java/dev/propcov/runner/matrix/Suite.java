@@ -2,34 +2,46 @@ package dev.propcov.runner.matrix;
 
 import dev.propcov.runner.plan.Plan;
 import dev.propcov.runner.plan.SuitePlan;
+import dev.propcov.runner.session.Job;
 import dev.propcov.runner.session.Session;
 import dev.propcov.runner.text.Texts;
 import dev.propcov.runner.weave.Locations;
+import dev.propcov.runner.weave.Pass;
 import java.io.IOException;
 import java.lang.instrument.Instrumentation;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
 /** Runs all tests that a plan names, one at a time. Its other half is {@code matrix/mod.rs}. */
-public final class Suite {
+public final class Suite implements Job {
   final Plan plan;
   final SuitePlan order;
   final List<Class<?>> classes = new ArrayList<>();
 
   private final Set<String> leftOut;
 
-  private Suite(Plan plan, SuitePlan order) {
+  private final Session session;
+  private final Instrumentation instrumentation;
+
+  public Suite(Plan plan, SuitePlan order, Session session, Instrumentation instrumentation) {
+    this.session = session;
+    this.instrumentation = instrumentation;
     this.plan = plan;
     this.order = order;
     leftOut = new HashSet<>(order.leftOut);
   }
 
-  public static void run(
-      Plan plan, SuitePlan order, Session session, Instrumentation instrumentation)
-      throws IOException, ReflectiveOperationException {
-    Suite suite = new Suite(plan, order);
+  /** None: it weaves as the stand-alone agent does, into class loaders that cannot see us too. */
+  @Override
+  public List<Pass> passes() {
+    return Collections.emptyList();
+  }
+
+  @Override
+  public void run() throws IOException, ReflectiveOperationException {
     Bridge bridge = new Bridge(instrumentation);
     Sites sites = new Sites(bridge);
     Statements statements = new Statements(sites, order.sourceRoots);
@@ -44,11 +56,11 @@ public final class Suite {
 
     for (String name : order.classes) {
       try {
-        if (suite.wants(name)) {
+        if (wants(name)) {
           Class<?> type = Class.forName(name, false, ClassLoader.getSystemClassLoader());
           // This links the class, so that a broken one fails here and not inside an engine.
           if (type.getMethods().length > 0) {
-            suite.classes.add(type);
+            classes.add(type);
           }
         }
       } catch (ClassNotFoundException | LinkageError e) {
@@ -57,13 +69,13 @@ public final class Suite {
     }
     if (order.vintage) {
       if (exists("org.junit.runner.JUnitCore")) {
-        Junit4Tests.run(suite, timeline);
+        Junit4Tests.run(this, timeline);
       } else if (exists("junit.framework.TestCase")) {
-        Junit3Tests.run(suite, timeline);
+        Junit3Tests.run(this, timeline);
       }
     }
     if (order.platform) {
-      PlatformTests.run(suite);
+      PlatformTests.run(this);
     }
   }
 

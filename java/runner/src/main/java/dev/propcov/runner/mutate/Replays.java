@@ -5,38 +5,33 @@ import com.eclipsesource.json.JsonObject;
 import dev.propcov.runner.plan.Plan;
 import dev.propcov.runner.plan.Planned;
 import dev.propcov.runner.record.Recorder;
+import dev.propcov.runner.session.Adapters;
 import dev.propcov.runner.session.Events;
-import dev.propcov.runner.session.Framework;
+import dev.propcov.runner.session.Job;
 import dev.propcov.runner.session.Session;
 import dev.propcov.runner.session.Watchdog;
-import dev.propcov.runner.weave.Body;
-import dev.propcov.runner.weave.Patch;
-import dev.propcov.runner.weave.Weaver;
-import java.io.IOException;
-import java.lang.instrument.ClassFileTransformer;
+import dev.propcov.runner.weave.Edges;
+import dev.propcov.runner.weave.Pass;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Carries out a script of replays with and without mutants, and tells how each ended. It stops when
  * an unmutated one fails. Its other half is {@code replay.rs}, whose {@code Step} has the rules.
  */
-public final class Replays {
+public final class Replays implements Job {
   private static final long ALL = Long.MAX_VALUE;
 
-  private final Plan plan;
   private final JsonObject script;
   private final Session session;
-  private final Events events;
+  private final Adapters adapters;
   private final Map<Integer, Mutant> mutants = new HashMap<>();
   private final Map<Integer, Planned> properties = new HashMap<>();
-  private final Map<Planned, Framework> frameworks = new HashMap<>();
 
   /** The property of the latest replay. */
   private @Nullable Planned latest;
@@ -46,11 +41,10 @@ public final class Replays {
 
   private volatile @Nullable Replay running;
 
-  public Replays(Plan plan, JsonObject script, Session session, Events events) {
-    this.plan = plan;
+  public Replays(Plan plan, JsonObject script, Session session, Adapters adapters) {
     this.script = script;
     this.session = session;
-    this.events = events;
+    this.adapters = adapters;
     for (JsonObject.Member member : script.get("mutants").asObject()) {
       int id = Integer.parseInt(member.getName());
       mutants.put(id, new Mutant(id, member.getValue().asObject()));
@@ -58,20 +52,18 @@ public final class Replays {
     plan.properties.forEach(property -> properties.put(property.index, property));
   }
 
-  /** {@code activate} installs the transformer that weaves the mutants in. */
-  public void run(
-      Map<Framework, List<Planned>> adapters,
-      List<Body> bodies,
-      List<Patch> ofAdapters,
-      Consumer<ClassFileTransformer> activate)
-      throws IOException {
-    List<Patch> patches = new ArrayList<>(ofAdapters);
-    patches.addAll(NoShrinking.patches());
-    // The guards take the place of JaCoCo's probes.
-    Guards guards = new Guards(mutants.values(), Recorder::isVisibleTo, session::warn);
-    activate.accept(new Weaver(guards, plan.instrumented, bodies, patches, session::warn));
-    adapters.forEach((framework, own) -> own.forEach(it -> frameworks.put(it, framework)));
-    Watchdog.daemon("propcov-replay-watch", this::watchTime);
+  @Override
+  public List<Pass> passes() {
+    List<Pass> passes = new ArrayList<>();
+    passes.add(new MutantSwitches(mutants.values()));
+    passes.add(new Edges(adapters.bodies));
+    passes.addAll(adapters.forReplays());
+    return passes;
+  }
+
+  @Override
+  public void run() {
+    Watchdog.watch(this::haltIfOverdue);
     JsonArray steps = script.get("steps").asArray();
     for (int number = 0; number < steps.size(); number++) {
       if (!step(number, steps.get(number).asObject())) {
@@ -115,13 +107,12 @@ public final class Replays {
     long limit = script.get("limits").asObject().get(Integer.toString(property.index)).asLong();
     limit += property.equals(latest) ? 0 : script.get("warmUpMillis").asLong();
     latest = property;
-    events.send(notice("began").add("step", number).add("mutated", mutant != null));
+    session.send(notice("began").add("step", number).add("mutated", mutant != null));
     Replay replay = new Replay(mutant, tries, limit, limit * script.get("wholeRunFactor").asLong());
     Recorder.listen(replay);
     session.listen(replay::note);
     running = replay;
-    Objects.requireNonNull(frameworks.get(property))
-        .run(plan, Collections.singletonList(property), session);
+    adapters.run(Collections.singletonList(property));
     // An interrupt that a mutant left would fail the next replay.
     Thread.interrupted();
     end(replay, replay.isBlocked() ? "blocked" : replay.hasFailed() ? "failed" : "passed");
@@ -131,7 +122,7 @@ public final class Replays {
   private synchronized void end(Replay replay, String how) {
     running = null;
     session.tellEffects();
-    events.send(
+    session.send(
         notice("ended")
             .add("end", how)
             .add("tries", replay.tries())
@@ -142,19 +133,14 @@ public final class Replays {
     return Events.of("replay").add("phase", phase);
   }
 
-  private void watchTime() {
-    while (true) {
-      Watchdog.sleep(Watchdog.POLL_MILLIS);
-      // Held to the end, so that no further replay begins.
-      synchronized (this) {
-        Replay replay = running;
-        if (replay != null && replay.isOverdue()) {
-          try {
-            end(replay, "timed-out");
-          } finally {
-            Watchdog.halt();
-          }
-        }
+  /** It holds the lock to the end, so that no further replay begins. */
+  private synchronized void haltIfOverdue() {
+    Replay replay = running;
+    if (replay != null && replay.isOverdue()) {
+      try {
+        end(replay, "timed-out");
+      } finally {
+        Watchdog.halt();
       }
     }
   }

@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** What the core wants of this JVM. Its other half is {@code plan.rs}. */
+/** One job for this JVM. Its other half is {@code plan.rs}. */
 public final class Plan {
   public final File events;
 
@@ -23,10 +23,16 @@ public final class Plan {
 
   public final File jacoco;
 
-  /** The script of {@code Replays}, if this JVM is for mutants. */
+  /** The script of {@code Replays}, if the job is to try mutants. */
   public final @Nullable JsonObject replays;
 
-  /** The tests to run in place of properties, if this JVM is for the matrix. */
+  /** What {@code SearchPlan} reads, if the job is a search. */
+  public final @Nullable JsonObject search;
+
+  /** If the JVM is to wait for a further job, the file in which its plan will appear. */
+  public final @Nullable File next;
+
+  /** The tests to run in place of properties, if the job is a matrix. */
   public final @Nullable SuitePlan matrix;
 
   /** The folders and jars whose classes get probes. */
@@ -49,6 +55,8 @@ public final class Plan {
     jacoco = new File(json.get("jacoco").asString());
     replays = json.get("replays") == null ? null : json.get("replays").asObject();
     matrix = json.get("matrix") == null ? null : new SuitePlan(json.get("matrix").asObject());
+    search = json.get("search") == null ? null : json.get("search").asObject();
+    next = json.get("next") == null ? null : new File(json.get("next").asString());
     instrumented = strings(json.get("instrumented"));
     systemProperties = map(json.get("systemProperties"));
     guard = new GuardPlan(json.get("guard").asObject(), instrumented, systemProperties);

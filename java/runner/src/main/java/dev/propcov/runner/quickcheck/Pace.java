@@ -109,6 +109,10 @@ public final class Pace {
     return own;
   }
 
+  public static boolean noShrinking(boolean own) {
+    return false;
+  }
+
   public static void beforeTrial() {
     if (current != null && !current.pacing.allowsAnother()) {
       throw new Enough();

@@ -4,10 +4,13 @@ import dev.propcov.runner.plan.Plan;
 import dev.propcov.runner.plan.Planned;
 import dev.propcov.runner.session.Framework;
 import dev.propcov.runner.session.Outcome;
+import dev.propcov.runner.session.Searching;
 import dev.propcov.runner.session.Session;
+import dev.propcov.runner.weave.CallPatch;
 import dev.propcov.runner.weave.Patch;
 import java.lang.reflect.Method;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,23 +33,37 @@ public final class Quickcheck implements Framework {
     String statement = ROOT + "runner/PropertyStatement";
     String verifier = ROOT + "runner/PropertyVerifier";
     return Arrays.asList(
-        Patch.ofObject(statement, ROOT + "Property", "mode", Pace.class, "mode"),
-        Patch.before(statement, verifier, "verify", Pace.class, "beforeTrial"),
-        Patch.instead(
+        // Modes came with 0.8.
+        CallPatch.ofObject(statement, ROOT + "Property", "mode", Pace.class, "mode").optional(),
+        CallPatch.before(statement, verifier, "verify", Pace.class, "beforeTrial"),
+        CallPatch.instead(
             verifier + "$2",
             "org/junit/runners/model/FrameworkMethod",
             "invokeExplosively",
             Pace.class,
             "invoke"),
-        new Patch(statement, ROOT + "Property", "trials", Steering.class, "trials"),
-        new Patch(
+        CallPatch.ofResult(statement, ROOT + "Property", "trials", Steering.class, "trials"),
+        CallPatch.ofResult(
             ROOT + "runner/JUnitQuickcheck",
             "java/util/Random",
             "<init>",
             Steering.class,
             "generatorChoice"),
-        new Patch(generation, parameter, "fixedSeed", Steering.class, "fixedSeed"),
-        new Patch(generation, parameter, "seed", Steering.class, "seed"));
+        CallPatch.ofResult(generation, parameter, "fixedSeed", Steering.class, "fixedSeed"),
+        CallPatch.ofResult(generation, parameter, "seed", Steering.class, "seed"));
+  }
+
+  @Override
+  public List<Patch> replayPatches() {
+    String control = ROOT + "internal/ShrinkControl";
+    return Collections.singletonList(
+        CallPatch.ofResult(
+            ROOT + "runner/PropertyStatement", control, "shouldShrink", Pace.class, "noShrinking"));
+  }
+
+  @Override
+  public Searching searching() {
+    return new QuickcheckSearch();
   }
 
   @Override

@@ -50,7 +50,7 @@ public final class Recorder {
     listener = given;
   }
 
-  public static synchronized void use(Probes given) {
+  public static synchronized void use(@Nullable Probes given) {
     probes = given;
   }
 

@@ -28,8 +28,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Follows one JVM's run, from the adapters' calls. It credits what runs to the current property or
- * group, and a property's execution data is on disk before the event that ends it.
+ * Follows one job, from the adapters' calls. It credits what runs to the current property or group,
+ * and a property's execution data is on disk before the event that ends it.
  *
  * <p>The user's code never runs under this object's lock, so a run that hangs can always be cut
  * short.
@@ -45,7 +45,7 @@ public final class Session {
     }
   }
 
-  private final Events events;
+  public final Events events;
   private final Thread main = Thread.currentThread();
   private final List<Group> open = new ArrayList<>();
 

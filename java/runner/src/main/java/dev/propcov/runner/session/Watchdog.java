@@ -9,26 +9,32 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.ClosedByInterruptException;
 import java.nio.channels.FileChannel;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Ends this JVM when the build dies or the core says that the time is up, whatever the tests are
- * doing.
+ * The one watch on time in this JVM. It ends the JVM when the build dies or the core says that the
+ * time is up, and makes the checks that a job hands it, whatever the tests are doing.
  */
 public final class Watchdog {
-  public static final long POLL_MILLIS = 50;
+  private static final long POLL_MILLIS = 20;
 
   /** How long the tests' shutdown hooks may take. */
   private static final long SHUTDOWN_MILLIS = 10_000;
 
+  private static final List<Runnable> CHECKS = new CopyOnWriteArrayList<>();
+  private static final Thread CLOCK = daemon("propcov-time-watch", Watchdog::watchTime);
+
+  private static volatile @Nullable Session session;
+  private static volatile @Nullable File stop;
+
   private Watchdog() {}
 
-  public static void start(Session session, @Nullable File stop) {
+  public static void start() {
     System.setIn(new ByteArrayInputStream(new byte[0]));
     Thread build = daemon("propcov-build-watch", Watchdog::watchBuild);
-    if (stop != null) {
-      daemon("propcov-time-watch", () -> watchTime(session, stop));
-    }
+    build.start();
     Runnable onShutdown =
         () -> {
           // HotSpot delays its exit by 300 ms for a thread in a native read. Windows cannot
@@ -36,16 +42,43 @@ public final class Watchdog {
           if (File.separatorChar == '/') {
             build.interrupt();
           }
-          session.shuttingDown();
+          Session last = session;
+          if (last != null) {
+            last.shuttingDown();
+          }
         };
     Runtime.getRuntime().addShutdownHook(new Thread(onShutdown, "propcov-shutdown"));
   }
 
-  public static Thread daemon(String name, Runnable task) {
+  /** For each job. When its file {@code stopSign} appears, its time is up. */
+  public static void follow(Session given, @Nullable File stopSign) {
+    session = given;
+    stop = stopSign;
+    if (stopSign != null) {
+      startClock();
+    }
+  }
+
+  /** Runs the check every few milliseconds, until it is forgotten. It must not wait for a test. */
+  public static void watch(Runnable check) {
+    CHECKS.add(check);
+    startClock();
+  }
+
+  public static void forget(Runnable check) {
+    CHECKS.remove(check);
+  }
+
+  private static synchronized void startClock() {
+    if (CLOCK.getState() == Thread.State.NEW) {
+      CLOCK.start();
+    }
+  }
+
+  private static Thread daemon(String name, Runnable task) {
     // Outside the tests' own group, all of whose threads a test may interrupt.
     Thread thread = new Thread(Thread.currentThread().getThreadGroup().getParent(), task, name);
     thread.setDaemon(true);
-    thread.start();
     return thread;
   }
 
@@ -63,15 +96,28 @@ public final class Watchdog {
     halt();
   }
 
-  private static void watchTime(Session session, File stop) {
-    while (!stop.exists()) {
+  private static void watchTime() {
+    while (true) {
       sleep(POLL_MILLIS);
+      try {
+        check();
+      } catch (OutOfMemoryError heapIsFull) {
+        // A try may fill the heap for a moment, and the watch goes on.
+      }
     }
-    try {
-      session.timeIsUp();
-    } finally {
-      halt();
+  }
+
+  private static void check() {
+    File sign = stop;
+    Session running = session;
+    if (sign != null && running != null && sign.exists()) {
+      try {
+        running.timeIsUp();
+      } finally {
+        halt();
+      }
     }
+    CHECKS.forEach(Runnable::run);
   }
 
   public static void sleep(long millis) {

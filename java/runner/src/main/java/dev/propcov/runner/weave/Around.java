@@ -5,12 +5,12 @@ import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 
 /** Brackets a method with two public static methods of any class, which take and return nothing. */
-public final class Around extends Bracket {
+final class Around extends Bracket {
   private final String owner;
   private final String enter;
   private final String exit;
 
-  public Around(MethodVisitor next, boolean hasFrames, Class<?> owner, String enter, String exit) {
+  Around(MethodVisitor next, boolean hasFrames, Class<?> owner, String enter, String exit) {
     super(next, hasFrames);
     this.owner = Type.getInternalName(owner);
     this.enter = enter;

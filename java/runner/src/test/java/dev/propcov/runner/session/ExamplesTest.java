@@ -2,8 +2,6 @@ package dev.propcov.runner.session;
 
 import static java.util.Arrays.asList;
 import static java.util.Collections.emptyList;
-import static java.util.Collections.singletonList;
-import static java.util.Collections.singletonMap;
 import static java.util.Objects.requireNonNull;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
@@ -109,13 +107,9 @@ class ExamplesTest {
             seeds.add(properties.get(0).seed);
           }
         };
-    Events events = new Events(plan.events);
-    new Replays(plan, requireNonNull(plan.replays), new Session(events), events)
-        .run(
-            singletonMap(framework, singletonList(plan.properties.get(0))),
-            emptyList(),
-            emptyList(),
-            weaver -> {});
+    Session session = new Session(new Events(plan.events));
+    Adapters adapters = new Adapters(plan, session, name -> framework);
+    new Replays(plan, requireNonNull(plan.replays), session, adapters).run();
 
     Examples.assertEvents("events-replays.jsonl", plan.events);
     assertEquals(asList("42", "42", "42"), seeds);

@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The numbered calls in generators, and which of them made each of jqwik's arbitraries. */
+/** The numbered calls in generators, and which of them made each generator that is an object. */
 public final class Calls {
   /** An arbitrary that a loop configures again and again keeps its first calls and its last. */
   private static final int MAX_CALLS = 16;
@@ -53,12 +53,12 @@ public final class Calls {
     return ALL.size() - 1;
   }
 
-  static synchronized Call get(int number) {
+  public static synchronized Call get(int number) {
     return ALL.get(number);
   }
 
   /** The call that is drawing now. Null if it is in a library. */
-  static @Nullable Call takeDrawing() {
+  public static @Nullable Call takeDrawing() {
     int number = drawing;
     drawing = -1;
     return number < 0 ? null : get(number);
@@ -77,15 +77,15 @@ public final class Calls {
   }
 
   /** Follows {@code typedClone}, by which jqwik configures a copy. */
-  public static synchronized Object cloned(Object clone, Object original, Object[] unused) {
-    List<Call> calls = of(original);
+  public static synchronized Object cloned(Object clone, Object[] call) {
+    List<Call> calls = of(call[0]);
     if (!calls.isEmpty()) {
       put(clone, calls);
     }
     return clone;
   }
 
-  static synchronized List<Call> of(Object arbitrary) {
+  public static synchronized List<Call> of(Object arbitrary) {
     return BY_ARBITRARY.getOrDefault(new Key(arbitrary), Collections.emptyList());
   }
 

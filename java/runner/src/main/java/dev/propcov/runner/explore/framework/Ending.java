@@ -48,14 +48,14 @@ public final class Ending {
     this.thrown = thrown;
   }
 
-  static Ending failed(@Nullable Throwable thrown) {
+  public static Ending failed(Subject subject, @Nullable Throwable thrown) {
     if (Throwables.isOutOfMemory(thrown)) {
       return TOO_LARGE;
     }
     if (Guard.hasCaused(thrown)) {
       return BLOCKED;
     }
-    return thrown != null && isFromGenerator(unwrapped(thrown))
+    return thrown != null && subject.isFromGenerator(unwrapped(thrown))
         ? UNMADE
         : new Ending(Kind.FAILED, thrown);
   }
@@ -68,24 +68,6 @@ public final class Ending {
       thrown = thrown.getCause();
     }
     return thrown;
-  }
-
-  /** Functions, streams and the steps of chains are generated inside the body. */
-  private static boolean isFromGenerator(Throwable thrown) {
-    for (Class<?> type = thrown.getClass(); type != null; type = type.getSuperclass()) {
-      if (type.getName().equals("net.jqwik.api.JqwikException")) {
-        return true;
-      }
-    }
-    for (StackTraceElement frame : thrown.getStackTrace()) {
-      String owner = frame.getClassName();
-      if (owner.startsWith("net.jqwik.engine.properties.shrinking.")
-          || owner.equals(QuickcheckGenerators.NAME)
-          || (owner.startsWith("net.jqwik.") && frame.getMethodName().equals("nextTransformer"))) {
-        return true;
-      }
-    }
-    return false;
   }
 
   /** Whether the property judged the input. */
@@ -124,7 +106,9 @@ public final class Ending {
     // A stack overflows at any place, and an endless loop is stopped at any.
     return inner.getClass().getName()
         + Arrays.stream(inner.getStackTrace())
-            .filter(frame -> !isStackOverflow() && !isEndless() && isProjectClass.test(frame.getClassName()))
+            .filter(
+                frame ->
+                    !isStackOverflow() && !isEndless() && isProjectClass.test(frame.getClassName()))
             .findFirst()
             .map(frame -> " " + frame.getClassName() + ":" + frame.getLineNumber())
             .orElse("");

@@ -1,8 +1,11 @@
 package dev.propcov.runner.explore.framework;
 
+import dev.propcov.runner.weave.MemberPatch;
 import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -10,9 +13,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Reaches the fields and methods that the frameworks do not publish. */
 public final class Members {
-  /** Ends the name under which a method that the search takes over keeps its code. */
-  public static final String ORIGINAL = "$propcov";
-
   private static final ClassValue<Map<String, Field>> FIELDS =
       new ClassValue<Map<String, Field>>() {
         @Override
@@ -35,7 +35,7 @@ public final class Members {
         @Override
         protected Method computeValue(Class<?> type) {
           for (Method method : type.getDeclaredMethods()) {
-            if (method.getName().endsWith(ORIGINAL)) {
+            if (method.getName().endsWith(MemberPatch.ORIGINAL)) {
               method.setAccessible(true);
               return method;
             }
@@ -47,7 +47,7 @@ public final class Members {
   private Members() {}
 
   /** Null if this version of the framework has no such field. */
-  static @Nullable Object find(Object owner, String name) {
+  public static @Nullable Object find(Object owner, String name) {
     Field field = FIELDS.get(owner.getClass()).get(name);
     try {
       return field == null ? null : field.get(owner);
@@ -56,21 +56,26 @@ public final class Members {
     }
   }
 
-  static Object get(Object owner, String name) {
+  public static Object get(Object owner, String name) {
     return Objects.requireNonNull(
         find(owner, name), () -> owner.getClass().getName() + " has no " + name);
   }
 
-  static void set(Object owner, String name, Object value) {
+  /** A patch must have made the field writable, since newer JVMs warn if a final one is set. */
+  public static void set(Object owner, String name, Object value) {
+    Field field = Objects.requireNonNull(FIELDS.get(owner.getClass()).get(name), name);
+    if (Modifier.isFinal(field.getModifiers())) {
+      throw new IllegalStateException(field + " is final");
+    }
     try {
-      Objects.requireNonNull(FIELDS.get(owner.getClass()).get(name), name).set(owner, value);
+      field.set(owner, value);
     } catch (IllegalAccessException e) {
       throw new IllegalStateException(e);
     }
   }
 
   /** Calls the public method of that name and number of parameters. */
-  static Object call(Object owner, String name, Object... arguments)
+  public static Object call(Object owner, String name, Object... arguments)
       throws ReflectiveOperationException {
     for (Method method : owner.getClass().getMethods()) {
       if (method.getName().equals(name) && method.getParameterCount() == arguments.length) {
@@ -82,9 +87,10 @@ public final class Members {
   }
 
   /** Runs the framework's own code of the method that the search took over. */
-  public static @Nullable Object original(Object self, Object[] call) throws Throwable {
+  public static @Nullable Object original(Object[] call) throws Throwable {
     try {
-      return ORIGINALS.get(self.getClass()).invoke(self, call);
+      Object[] arguments = Arrays.copyOfRange(call, 1, call.length);
+      return ORIGINALS.get(call[0].getClass()).invoke(call[0], arguments);
     } catch (InvocationTargetException e) {
       throw e.getCause();
     }

@@ -8,13 +8,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A property that its framework has set up, so that more tries of it can be made. */
 public interface Subject {
-  /** {@code runner} is the framework's object that runs the property's tries. */
-  static Subject of(Object runner) {
-    return runner.getClass().getName().startsWith("net.jqwik.")
-        ? new JqwikSubject(runner)
-        : new QuickcheckSubject(runner);
-  }
-
   Class<?> testClass();
 
   Method method();
@@ -23,7 +16,7 @@ public interface Subject {
   boolean isGenerated(Parameter parameter);
 
   /** Takes over a try that the framework is about to make, and returns its arguments. */
-  List<?> takeTry(Object receiver, Object[] call);
+  List<?> takeTry(Object[] call);
 
   /** What the framework expects back from a try that passed. */
   @Nullable Object passed();
@@ -33,6 +26,9 @@ public interface Subject {
 
   /** Runs the generators on the tape's choices. */
   @Nullable Object[] generate(Tape tape) throws ReflectiveOperationException;
+
+  /** Whether a generator threw this. Functions, streams and chains are generated in the body. */
+  boolean isFromGenerator(Throwable thrown);
 
   /** Runs the body between the framework's set-up and tear-down of a try. */
   Ending run(@Nullable Object[] arguments);

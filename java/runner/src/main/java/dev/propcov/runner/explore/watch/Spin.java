@@ -4,8 +4,8 @@ import java.util.Arrays;
 
 /**
  * Ends a try that goes round in a circle. A loop that makes progress compares new values all the
- * time, however slow it is. One that makes the same few comparisons over and over does not,
- * unless a library hides its progress, which is why a replay asks for much more than a search.
+ * time, however slow it is. One that makes the same few comparisons over and over does not, unless
+ * a library hides its progress, which is why a replay asks for much more than a search.
  */
 public final class Spin {
   /** Unwinds such a try, and is its failure. */

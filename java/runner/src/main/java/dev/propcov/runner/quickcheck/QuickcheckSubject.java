@@ -1,9 +1,12 @@
-package dev.propcov.runner.explore.framework;
+package dev.propcov.runner.quickcheck;
 
 import com.pholser.junit.quickcheck.Property;
 import com.pholser.junit.quickcheck.generator.Generator;
 import com.pholser.junit.quickcheck.internal.constraint.ConstraintEvaluator;
 import dev.propcov.runner.explore.choice.Tape;
+import dev.propcov.runner.explore.framework.Ending;
+import dev.propcov.runner.explore.framework.Members;
+import dev.propcov.runner.explore.framework.Subject;
 import java.lang.reflect.Method;
 import java.lang.reflect.Parameter;
 import java.util.ArrayList;
@@ -61,8 +64,8 @@ final class QuickcheckSubject implements Subject {
   }
 
   @Override
-  public List<?> takeTry(Object receiver, Object[] call) {
-    verifier = receiver;
+  public List<?> takeTry(Object[] call) {
+    verifier = call[0];
     return Arrays.asList(slots().clone());
   }
 
@@ -109,6 +112,12 @@ final class QuickcheckSubject implements Subject {
   }
 
   @Override
+  public boolean isFromGenerator(Throwable thrown) {
+    String hooks = QuickcheckGenerators.class.getName();
+    return Arrays.stream(thrown.getStackTrace()).anyMatch(it -> it.getClassName().equals(hooks));
+  }
+
+  @Override
   public Ending run(@Nullable Object[] given) {
     @Nullable Object[] slots = slots();
     System.arraycopy(given, 0, slots, 0, slots.length);
@@ -118,7 +127,7 @@ final class QuickcheckSubject implements Subject {
     } catch (AssumptionViolatedException refused) {
       return Ending.DISCARDED;
     } catch (Throwable thrown) {
-      return Ending.failed(thrown);
+      return Ending.failed(this, thrown);
     } finally {
       Arrays.fill(slots, null);
     }

@@ -1,12 +1,14 @@
-package dev.propcov.runner.explore.framework;
+package dev.propcov.runner.quickcheck;
 
 import com.pholser.junit.quickcheck.generator.Gen;
 import com.pholser.junit.quickcheck.generator.GenerationStatus;
 import com.pholser.junit.quickcheck.internal.Ranges;
 import com.pholser.junit.quickcheck.random.SourceOfRandomness;
+import dev.propcov.runner.explore.Explorer;
 import dev.propcov.runner.explore.choice.Call;
 import dev.propcov.runner.explore.choice.Source;
 import dev.propcov.runner.explore.choice.Tape;
+import dev.propcov.runner.explore.framework.Calls;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,8 +16,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The hooks in junit-quickcheck's generators and in the project's. */
 public final class QuickcheckGenerators {
-  static final String NAME = "dev.propcov.runner.explore.framework.QuickcheckGenerators";
-
   /** The sizes of what a generated function returns. */
   private static final int RESULT_SIZE = 10;
 
@@ -28,8 +28,10 @@ public final class QuickcheckGenerators {
     parameters = list;
   }
 
-  public static @Nullable Object parameter(@Nullable Object none, Object context, Object[] unused) {
-    parameters.add(context);
+  public static @Nullable Object parameter(@Nullable Object none, Object[] call) {
+    if (Explorer.isSearching()) {
+      parameters.add(call[0]);
+    }
     return null;
   }
 

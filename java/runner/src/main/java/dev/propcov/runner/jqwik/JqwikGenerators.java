@@ -1,10 +1,12 @@
-package dev.propcov.runner.explore.framework;
+package dev.propcov.runner.jqwik;
 
+import dev.propcov.runner.explore.Explorer;
 import dev.propcov.runner.explore.choice.Choices;
 import dev.propcov.runner.explore.choice.Kind;
 import dev.propcov.runner.explore.choice.Source;
 import dev.propcov.runner.explore.choice.Tape;
-import dev.propcov.runner.explore.framework.JqwikOrigin.Role;
+import dev.propcov.runner.explore.framework.Members;
+import dev.propcov.runner.jqwik.JqwikOrigin.Role;
 import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.Collection;
@@ -21,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * each, with its bounds. All other generators draw from {@link Choices} as from any {@link Random}.
  * Given another {@link Random}, each does what it did before.
  *
- * <p>A hook gets a method's result, its receiver and its arguments.
+ * <p>A hook gets a method's result, and then its receiver and its arguments as one array.
  */
 public final class JqwikGenerators {
   private static final Source NUMBER = Source.fixed("number".hashCode(), Kind.NUMBER, 0);
@@ -58,20 +60,20 @@ public final class JqwikGenerators {
 
   private JqwikGenerators() {}
 
-  public static Object newRandom(Object own, @Nullable Object none, Object[] arguments) {
+  public static Object newRandom(Object own, Object[] call) {
     Tape tape = Tape.current();
-    return tape == null ? own : tape.seeded((Long) arguments[0]);
+    return tape == null ? own : tape.seeded((Long) call[1]);
   }
 
   /** For {@code Arbitrary.sample} in a generator or in the body. */
-  public static Object currentRandom(Object own, @Nullable Object none, Object[] unused) {
+  public static Object currentRandom(Object own, Object[] call) {
     Tape tape = Tape.current();
     return tape == null ? own : tape.shared();
   }
 
   /** Tells the draws of an arbitrary's generator where their bounds come from. */
-  public static Object generator(Object own, Object arbitrary, Object[] unused) {
-    JqwikOrigin declared = JqwikOrigin.of(arbitrary);
+  public static Object generator(Object own, Object[] call) {
+    JqwikOrigin declared = Explorer.isSearching() ? JqwikOrigin.of(call[0]) : null;
     if (declared == null) {
       return own;
     }
@@ -86,7 +88,15 @@ public final class JqwikGenerators {
             if (origin.role == Role.CHARACTER) {
               return Shrinkable.unshrinkable(choices.character(origin.source));
             }
-            return origin.role == Role.CHAIN ? chain(inner, choices, origin) : inner.next(choices);
+            if (origin.role == Role.CHAIN) {
+              return chain(inner, choices, origin);
+            }
+            Shrinkable<Object> value = inner.next(choices);
+            if (origin.role == Role.SEQUENCE && !origin.hasDrawnSize) {
+              Explorer.note(
+                  "this version of jqwik hides the sizes of sets and maps, so they stay within their bounds");
+            }
+            return value;
           } finally {
             choices.context = outer;
           }
@@ -110,9 +120,12 @@ public final class JqwikGenerators {
   }
 
   /** Decimals come here too, as whole numbers of their last digit. */
-  public static Object integers(Object own, @Nullable Object none, Object[] arguments) {
+  public static Object integers(Object own, Object[] call) {
+    if (!Explorer.isSearching()) {
+      return own;
+    }
     BigInteger[] ends =
-        Arrays.stream(arguments).filter(BigInteger.class::isInstance).toArray(BigInteger[]::new);
+        Arrays.stream(call).filter(BigInteger.class::isInstance).toArray(BigInteger[]::new);
     return steered(
         cast(own),
         choices -> {
@@ -126,7 +139,10 @@ public final class JqwikGenerators {
    * Takes over the making of a distribution of numbers. That is slow, {@code flatMap} and chains do
    * it in each try, and the search draws from none.
    */
-  public static Object onDemand(Object distribution, Object[] arguments) {
+  public static @Nullable Object onDemand(Object[] call) throws Throwable {
+    if (!Explorer.isSearching()) {
+      return Members.original(call);
+    }
     return new RandomNumericGenerator() {
       private volatile @Nullable RandomNumericGenerator own;
 
@@ -135,7 +151,7 @@ public final class JqwikGenerators {
         RandomNumericGenerator made = own;
         if (made == null) {
           try {
-            made = (RandomNumericGenerator) Members.original(distribution, arguments);
+            made = (RandomNumericGenerator) Members.original(call);
           } catch (Throwable thrown) {
             throw new IllegalStateException("jqwik cannot make a distribution", thrown);
           }
@@ -147,7 +163,10 @@ public final class JqwikGenerators {
   }
 
   /** Draws the size as one choice, and gives each element a span. */
-  public static Object container(Object own, @Nullable Object none, Object[] arguments) {
+  public static Object container(Object own, Object[] call) {
+    if (!Explorer.isSearching()) {
+      return own;
+    }
     RandomGenerator<Object> elements = cast(Members.get(own, "elementGenerator"));
     Function<Random, Integer> sizes = cast(Members.get(own, "sizeGenerator"));
     Function<Random, Integer> size =
@@ -159,9 +178,7 @@ public final class JqwikGenerators {
           return (int)
               ((ContainerRandom) random)
                   .choices.draw(
-                      origin == null ? SIZE : origin.source,
-                      (int) arguments[2],
-                      (int) arguments[3]);
+                      origin == null ? SIZE : origin.source, (int) call[3], (int) call[4]);
         };
     RandomGenerator<Object> element =
         random -> {
@@ -182,6 +199,9 @@ public final class JqwikGenerators {
           JqwikOrigin origin = originOf(choices);
           boolean isSized =
               origin != null && (origin.role == Role.SEQUENCE || origin.role == Role.STRING);
+          if (origin != null) {
+            origin.hasDrawnSize = true;
+          }
           ContainerRandom random = new ContainerRandom(choices, isSized ? origin : null, 0);
           int site = random.origin == null ? SIZE.id : random.origin.source.id;
           return choices.inSpan(site, isDistinct, () -> inner.next(random));

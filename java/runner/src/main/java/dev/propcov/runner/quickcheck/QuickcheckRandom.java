@@ -1,10 +1,11 @@
-package dev.propcov.runner.explore.framework;
+package dev.propcov.runner.quickcheck;
 
 import com.pholser.junit.quickcheck.random.SourceOfRandomness;
 import dev.propcov.runner.explore.choice.Call;
 import dev.propcov.runner.explore.choice.Choices;
 import dev.propcov.runner.explore.choice.Kind;
 import dev.propcov.runner.explore.choice.Source;
+import dev.propcov.runner.explore.framework.Calls;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;

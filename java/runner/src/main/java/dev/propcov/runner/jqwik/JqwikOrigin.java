@@ -1,9 +1,11 @@
-package dev.propcov.runner.explore.framework;
+package dev.propcov.runner.jqwik;
 
 import dev.propcov.runner.explore.choice.Alphabet;
 import dev.propcov.runner.explore.choice.Call;
 import dev.propcov.runner.explore.choice.Kind;
 import dev.propcov.runner.explore.choice.Source;
+import dev.propcov.runner.explore.framework.Calls;
+import dev.propcov.runner.explore.framework.Members;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -53,6 +55,10 @@ final class JqwikOrigin {
 
   final Role role;
   final Source source;
+
+  /** Whether the hook for containers has drawn a size for it. */
+  boolean hasDrawnSize;
+
   private final String name;
   private final int scale;
   private final List<Call> calls;

@@ -1,7 +1,10 @@
-package dev.propcov.runner.explore.framework;
+package dev.propcov.runner.jqwik;
 
 import dev.propcov.runner.explore.choice.Choices;
 import dev.propcov.runner.explore.choice.Tape;
+import dev.propcov.runner.explore.framework.Ending;
+import dev.propcov.runner.explore.framework.Members;
+import dev.propcov.runner.explore.framework.Subject;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
 import java.lang.reflect.Parameter;
@@ -17,6 +20,7 @@ import java.util.Objects;
 import java.util.Optional;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.ForAll;
+import net.jqwik.api.JqwikException;
 import net.jqwik.api.RandomGenerator;
 import net.jqwik.api.Shrinkable;
 import net.jqwik.api.lifecycle.PropertyLifecycleContext;
@@ -65,10 +69,10 @@ final class JqwikSubject implements Subject {
   }
 
   @Override
-  public List<?> takeTry(Object receiver, Object[] call) {
-    lifecycle = receiver;
-    tryContext = call[0];
-    return (List<?>) call[1];
+  public List<?> takeTry(Object[] call) {
+    lifecycle = call[0];
+    tryContext = call[1];
+    return (List<?>) call[2];
   }
 
   @Override
@@ -136,17 +140,33 @@ final class JqwikSubject implements Subject {
   }
 
   @Override
+  public boolean isFromGenerator(Throwable thrown) {
+    for (StackTraceElement frame : thrown.getStackTrace()) {
+      String owner = frame.getClassName();
+      if (owner.startsWith("net.jqwik.engine.properties.shrinking.")
+          || (owner.startsWith("net.jqwik.") && frame.getMethodName().equals("nextTransformer"))) {
+        return true;
+      }
+    }
+    return thrown instanceof JqwikException;
+  }
+
+  @Override
   public Ending run(@Nullable Object[] given) {
     TryExecutionResult result;
     try {
-      Object[] call = {tryContext, new ArrayList<>(Arrays.asList(given))};
-      result = (TryExecutionResult) Members.original(Objects.requireNonNull(lifecycle), call);
+      Object[] call = {
+        Objects.requireNonNull(lifecycle),
+        Objects.requireNonNull(tryContext),
+        new ArrayList<>(Arrays.asList(given))
+      };
+      result = (TryExecutionResult) Members.original(call);
     } catch (Throwable thrown) {
-      return Ending.failed(thrown);
+      return Ending.failed(this, thrown);
     }
     switch (result == null ? "" : result.status().name()) {
       case "FALSIFIED":
-        return Ending.failed(result == null ? null : result.throwable().orElse(null));
+        return Ending.failed(this, result == null ? null : result.throwable().orElse(null));
       case "INVALID":
         return Ending.DISCARDED;
       default:

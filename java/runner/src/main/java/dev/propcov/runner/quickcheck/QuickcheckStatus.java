@@ -1,4 +1,4 @@
-package dev.propcov.runner.explore.framework;
+package dev.propcov.runner.quickcheck;
 
 import com.pholser.junit.quickcheck.generator.GenerationStatus;
 import dev.propcov.runner.explore.choice.Kind;

@@ -1,0 +1,34 @@
+package dev.propcov.runner.weave;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import org.jspecify.annotations.Nullable;
+
+/** A class that is about to be woven, and that can call the runner. */
+public final class Loading {
+  /** The internal name. */
+  public final String name;
+
+  /** Whether it is one of the build's own main or test classes. */
+  public final boolean isInProject;
+
+  /** Whether a method has become too large, so that a pass should add only what it must. */
+  public boolean isCramped;
+
+  final byte[] original;
+  private @Nullable String text;
+
+  Loading(String name, boolean isInProject, byte[] original) {
+    this.name = name;
+    this.isInProject = isInProject;
+    this.original = original;
+  }
+
+  /** Whether the class file holds a name. Looking costs far less than rewriting it in vain. */
+  public boolean mentions(String ascii) {
+    if (text == null) {
+      text = new String(original, ISO_8859_1);
+    }
+    return text.contains(ascii);
+  }
+}
