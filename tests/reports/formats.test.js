@@ -149,7 +149,10 @@ test("the CSV files have the original's columns, and no formula", () => {
 });
 
 test("the Markdown renders with no markup from the user", () => {
-  assert.match(marked(read(SAMPLE, "summary.md")), /<strong>confirmed<\/strong> at <code>Frames.java:13<[^]*misses 3 lines/);
+  assert.match(
+    marked(read(SAMPLE, "summary.md")),
+    /<strong>confirmed<\/strong> at <code>Frames.java:13<[^]*misses 3 lines/,
+  );
   const html = marked(read(AWKWARD, "summary.md"));
   assert.match(html, /No property checks 1 method:<\/strong> <code>Odd.run[^]*Findings/);
   assert.doesNotMatch(html, /<(img|a|\/script|!--)/);

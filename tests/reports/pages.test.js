@@ -46,7 +46,7 @@ pageTest("a link opens a line that was folded away", async (page, open) => {
 
 pageTest("tables sort and filter from the keyboard", async (page, open) => {
   await open(AWKWARD);
-  await namesOn(page).toBe("</scr,SLOW,slow,other,empty,idle");
+  await namesOn(page).toBe("</scr,SLOW,slow,empty,idle,other");
   const heading = page.locator("#properties").getByRole("button", { name: "Reachable coverage" });
   await heading.press("Enter");
   await namesOn(page).toMatch(/^<\/scr,other,/);

@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use propcov_classfile::{Op, Origin};
 use propcov_coverage::Lead;
 use propcov_model::{
-    BoundKind, Comparison, Effort, Exploration, Input, Location, Nearest, PropertyResult, RuledOut, Seen, Source, State, Told,
-    Verdict, Witness,
+    BoundKind, Comparison, Effort, Exploration, Input, Location, Nearest, PropertyResult, RuledOut, Seen, Source,
+    State, Told, Verdict, Witness,
 };
 use propcov_run::Error;
 use propcov_syntax::literal::grouped;
@@ -120,7 +120,8 @@ fn by_cause<'f, 'a>(finds: &'f [Find<'a>]) -> Vec<&'f Find<'a>> {
     for find in failing {
         let covers = |other: &&Find| {
             let is_alike = || bounds(other).is_subset(&bounds(find)) && !differ_in_text(other, find);
-            let has_same_lines = !find.input.only_failing.is_empty() && find.input.only_failing == other.input.only_failing;
+            let has_same_lines =
+                !find.input.only_failing.is_empty() && find.input.only_failing == other.input.only_failing;
             let is_same_place = other.input.signature == find.input.signature;
             (is_same_place && (!is_assertion(find) || is_alike() || is_other_end(other, find)))
                 || (has_same_lines && find.verdict() != Verdict::DeadEnd && find.input.source != Some(Source::Own))

@@ -273,7 +273,9 @@ pub(crate) fn advice(finding: &Finding, case: &Case, result: &PropertyResult) ->
             format!("{step}{}.", if has_example { ", or add the example to the test" } else { "" })
         }
         (Verdict::DeadEnd, ..) => "Nothing to do.".to_owned(),
-        _ if finding.verdict == Verdict::Confirmed => "Nothing to do here: another property can get past it.".to_owned(),
+        _ if finding.verdict == Verdict::Confirmed => {
+            "Nothing to do here: another property can get past it.".to_owned()
+        }
         _ if finding.uncovered_lines() == 0 => "Nothing to do: other properties cover these lines.".to_owned(),
         (_, _, Some(decider)) if decider.is_stub => {
             "Let the stub give other answers too, or add a property with another stub.".to_owned()

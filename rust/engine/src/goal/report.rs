@@ -10,9 +10,7 @@ use crate::results::Stored;
 use crate::verdict::Outcome;
 
 pub(super) fn execute(run: &Run, due: Due) -> Result<Outcome> {
-    let results = run.results(due, |measurement, options| {
-        measure(measurement.confirming(options.confirm))
-    })?;
+    let results = run.results(due, |measurement, options| measure(measurement.confirming(options.confirm)))?;
     conclude(run, &results, judge::by_status)
 }
 

@@ -69,9 +69,7 @@ class FindingsTest {
     return core.project.report().read("report.json").getArray("findings").stream()
         .map(JsonObject.class::cast)
         .filter(it -> it.getBoolean("lead"))
-        .map(
-            it ->
-                String.join(" ", it.getString("kind"), it.getString("verdict"), property(it)))
+        .map(it -> String.join(" ", it.getString("kind"), it.getString("verdict"), property(it)))
         .sorted()
         .collect(toList());
   }

@@ -91,7 +91,9 @@ final class Project {
     return start(MavenJvm.options(), mavenCommand(arguments));
   }
 
-  /** The search of a report takes seconds, so only the tests that give this option again have one. */
+  /**
+   * The search of a report takes seconds, so only the tests that give this option again have one.
+   */
   static final String NO_SEARCH = "propcov.confirm=0";
 
   static List<String> mavenCommand(String... arguments) {
