@@ -38,7 +38,8 @@ pub(crate) struct Evidence<'a> {
     pub is_malformed: bool,
     /// Arithmetic in the test that loses a value for this input, and not for those that pass.
     pub overflow: Option<Location>,
-    /// Whether the last comparison before the exception had the drawn value, or one next to it.
+    /// Whether the last comparison before the exception had the drawn value or one next to it, or its message has the
+    /// drawn character.
     pub compared_the_draw: bool,
     /// Whether the nearest input that passes is refused by the main code, and this one is not.
     pub stops_refusing: bool,

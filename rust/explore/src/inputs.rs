@@ -53,6 +53,11 @@ impl<'p> Inputs<'_, 'p> {
         };
         let is_odd =
             |part: &Recipe| part.kind == Kind::Number && part.text.parse::<f64>().is_ok_and(|it| !it.is_finite());
+        let is_quoted = |lifted: &Lifted| {
+            let character = lifted.value.parse().ok().and_then(char::from_u32);
+            lifted.kind == BoundKind::Character
+                && character.is_some_and(|it| !it.is_ascii() && failure.cause.contains(it))
+        };
         let own_lines = self.contrast.only_failing(replay);
         let (verdict, reason) = blame::judge(&Evidence {
             crossed,
@@ -60,7 +65,7 @@ impl<'p> Inputs<'_, 'p> {
             thrown_at: thrown_at.clone(),
             is_malformed: replay.is_malformed,
             overflow: replay.overflows.first().and_then(|it| self.place(it)),
-            compared_the_draw: replay.last_compared.iter().any(is_drawn),
+            compared_the_draw: replay.last_compared.iter().any(is_drawn) || replay.lifted.iter().any(is_quoted),
             stops_refusing: self.contrast.stops_refusing(replay),
             runs_own_lines: !own_lines.is_empty(),
             others_cover_them: own_lines.iter().all(|at| self.explorer.covered.contains(at)),
