@@ -98,7 +98,7 @@ pub(crate) fn tell<'p>(
 /// fails for any number of causes, so there, inputs stay apart if they lie past different bounds, or if different
 /// characters lead them along different paths. The two ends of a range are one bound if their inputs take one path, as
 /// in an overflow; the upper one is shown, since a lower one more often states the domain. Inputs past a bound
-/// that run the same lines of their own have one cause, wherever they then fail.
+/// that run the same lines of their own have one cause, wherever they then fail. A bound has one edge.
 fn by_cause<'f, 'a>(finds: &'f [Find<'a>]) -> Vec<&'f Find<'a>> {
     let mut failing: Vec<&Find> = finds.iter().filter(|find| find.replay.failure.is_some()).collect();
     failing.sort_by_key(|find| (find.verdict(), find.input.lifted.iter().any(|it| !it.is_upper)));
@@ -122,8 +122,12 @@ fn by_cause<'f, 'a>(finds: &'f [Find<'a>]) -> Vec<&'f Find<'a>> {
             let is_alike = || bounds(other).is_subset(&bounds(find)) && !differ_in_text(other, find);
             let has_same_lines =
                 !find.input.only_failing.is_empty() && find.input.only_failing == other.input.only_failing;
+            let end = |find: &Find| find.input.lifted.first().map(|it| (it.at.clone(), it.parameter, it.is_upper));
+            let is_same_question =
+                [find, other].iter().all(|it| it.verdict() == Verdict::Edge) && end(find) == end(other);
             let is_same_place = other.input.signature == find.input.signature;
             (is_same_place && (!is_assertion(find) || is_alike() || is_other_end(other, find)))
+                || is_same_question
                 || (has_same_lines && find.verdict() != Verdict::DeadEnd && find.input.source != Some(Source::Own))
         };
         if !kept.iter().any(covers) {
