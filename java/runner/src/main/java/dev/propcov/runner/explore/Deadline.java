@@ -7,6 +7,9 @@ import java.util.concurrent.TimeUnit;
 
 /** When a plan's tasks are to have ended. All its JVMs read the same clock and the same files. */
 final class Deadline {
+  /** When time is short, it is better that some tasks get this much than that all get nothing. */
+  private static final long LEAST_SHARE_MILLIS = 300;
+
   private final JsonObject tasks;
   private final int lanes;
   private long atMillis;
@@ -39,7 +42,8 @@ final class Deadline {
       waiting += hasBegun ? 0 : (double) other.get("budgetMillis").asLong();
     }
     double share = (double) (atMillis - now) * Math.min(1, lanes * own / (own + waiting));
-    return TimeUnit.MILLISECONDS.toNanos((long) Math.min(own, share));
+    double least = (double) Math.min(LEAST_SHARE_MILLIS, atMillis - now);
+    return TimeUnit.MILLISECONDS.toNanos((long) Math.min(own, Math.max(share, least)));
   }
 
   boolean hasLeft(long nanos) {
