@@ -27,6 +27,8 @@ const WORTH_A_JVM: Duration = Duration::from_millis(300);
 const REPEATING: Duration = Duration::from_secs(1);
 /// Unless the build sets a size of its own.
 const HEAP: &str = "-Xmx1g";
+/// A search runs much code for seconds. With little inlining, the JVM has optimized it all several times as soon.
+const QUICK_COMPILING: [&str; 2] = ["-XX:MaxInlineLevel=3", "-XX:FreqInlineSize=60"];
 /// For set-up and tear-down. The runner keeps to the budget by itself; this ends a JVM in which it cannot.
 const SLACK: Duration = Duration::from_secs(120);
 
@@ -98,6 +100,7 @@ impl<'a, 'p> Jvms<'a, 'p> {
         let job = |(index, budget): (usize, &Duration)| Job { index, budget: *budget, replays: Vec::new() };
         let mut jobs: Vec<Job> = budgets.iter().enumerate().map(job).filter(|job| !job.budget.is_zero()).collect();
         for attempt in 1..=MAX_ATTEMPTS {
+            jobs.retain(|job| self.tries_left(&all[job.index]) != Some(0));
             let endings = self.run(all, &jobs)?;
             let mut crashed = Vec::new();
             for (job, (events, execution)) in jobs.into_iter().zip(endings) {
@@ -311,6 +314,10 @@ impl<'a, 'p> Jvms<'a, 'p> {
         self.explorer.host.log(Level::Info, &format!("[{number}/{count}] {step}"));
     }
 
+    fn tries_left(&self, searched: &Searched) -> Option<u64> {
+        self.explorer.settings.tries.map(|tries| u64::from(tries).saturating_sub(searched.journal.tries))
+    }
+
     fn task<'t>(
         &'t self,
         searched: &'t Searched,
@@ -328,11 +335,14 @@ impl<'a, 'p> Jvms<'a, 'p> {
             // A JVM that has just started is slower.
             Some(_) => 10 * try_limit,
         };
+        // What an earlier search has stored would change one that is to repeat.
+        let corpus_folder = if settings.tries.is_some() { &self.explorer.work } else { &self.explorer.kept };
         Ok(Task {
             property: position,
             begun,
-            corpus: saved::corpus_file(&self.explorer.kept, property)?,
+            corpus: saved::corpus_file(corpus_folder, property)?,
             budget_millis: job.budget.as_millis() as u64,
+            max_tries: self.tries_left(searched),
             try_millis: try_limit.as_millis() as u64,
             seed: seed.finish().cast_signed(),
             hunts: settings.hunts,
@@ -354,6 +364,7 @@ impl<'a, 'p> Jvms<'a, 'p> {
         if !jvm.arguments.iter().any(sizes_heap) {
             jvm.arguments.insert(0, HEAP.to_owned());
         }
+        jvm.arguments.splice(..0, QUICK_COMPILING.map(str::to_owned));
         if let Some(port) = self.explorer.settings.debug_port {
             self.explorer.host.log(Level::Info, &format!("The replay waits for a debugger on port {port}"));
             jvm.arguments

@@ -63,6 +63,8 @@ pub struct Settings {
     pub budget: Duration,
     /// For all of a module's properties, as wall time.
     pub total: Total,
+    /// For each property. A search that time does not cut short then repeats with its seed.
+    pub tries: Option<u32>,
     /// Whether a search goes on after its last gap, to look for failures.
     pub hunts: bool,
     /// Whether the finds are made into changes to the tests.

@@ -39,6 +39,8 @@ pub(crate) struct Task<'a> {
     pub begun: PathBuf,
     pub corpus: PathBuf,
     pub budget_millis: u64,
+    /// After so many tries, the search only shrinks what it has found.
+    pub max_tries: Option<u64>,
     /// How long a try may take, if the framework's own are quick. 0 for no limit.
     pub try_millis: u64,
     pub seed: i64,
@@ -94,6 +96,7 @@ mod tests {
             begun: PathBuf::new(),
             corpus: PathBuf::new(),
             budget_millis: 0,
+            max_tries: None,
             try_millis: 0,
             seed: 0,
             hunts: false,

@@ -15,8 +15,11 @@ use crate::verdict::Outcome;
 pub(super) fn execute(run: &Run, due: Due) -> Result<Outcome> {
     let replay = saved_input(run, &due)?;
     let results = run.results(due, |measurement, options| {
-        let Options { budget, total, debug_port, patches, .. } = *options;
-        measure(measurement, &Settings { budget, total, hunts: true, patches, replay: replay.clone(), debug_port })
+        let Options { budget, total, search_tries: tries, debug_port, patches, .. } = *options;
+        measure(
+            measurement,
+            &Settings { budget, total, tries, hunts: true, patches, replay: replay.clone(), debug_port },
+        )
     })?;
     conclude(run, &results, judge::by_status)
 }

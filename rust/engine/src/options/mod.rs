@@ -59,6 +59,7 @@ pub(crate) struct Options {
     pub from: Vec<PathBuf>,
     pub budget: Duration,
     pub total: Total,
+    pub search_tries: Option<u32>,
     pub confirm: Option<Duration>,
     pub patches: bool,
     pub replay: Option<PathBuf>,

@@ -22,6 +22,7 @@ pub struct Declaration {
 pub(crate) const NOT_MEASURING: &[&str] = &[
     "budget",
     "totalBudget",
+    "searchTries",
     "patch",
     "replay",
     "debugPort",
@@ -247,6 +248,13 @@ pub const OPTIONS: &[Declaration] = &[
         about: "Seconds that `explore` spends on each module, replays and patches included. Most go to the properties \
                 whose search still finds new things. If neither budget is set, a module gets at most 300.",
         set: |options, text| seconds(text).map(|value| options.total = propcov_explore::Total::Shared(value)),
+    },
+    Declaration {
+        name: "searchTries",
+        default: "",
+        about: "Tries that `explore` makes for each property, if its time allows. With `seed`, the search then \
+                repeats on any machine.",
+        set: |options, text| positive(text).map(|value| options.search_tries = Some(value)),
     },
     Declaration {
         name: ALLOW_EFFECTS,

@@ -74,9 +74,9 @@ final class Attempts {
     return Math.max(1, cost / Math.max(1, count));
   }
 
-  /** Whether the search has had all its time. */
+  /** Whether the search has had all its tries, or all its time. */
   boolean areOver() {
-    return now >= budget.nanos;
+    return count >= task.maxTries || now >= budget.nanos;
   }
 
   Try make(Node template) {

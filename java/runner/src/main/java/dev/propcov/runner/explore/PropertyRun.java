@@ -2,6 +2,7 @@ package dev.propcov.runner.explore;
 
 import com.eclipsesource.json.Json;
 import com.eclipsesource.json.JsonObject;
+import dev.propcov.runner.explore.choice.Dice;
 import dev.propcov.runner.explore.choice.Input;
 import dev.propcov.runner.explore.choice.Node;
 import dev.propcov.runner.explore.choice.Space;
@@ -27,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 final class PropertyRun {
   /**
    * After the first, which loads the classes, the framework's own tries get this part of the
-   * budget.
+   * budget, or of the number of tries.
    */
   private static final int OBSERVING_SHARE = 7;
 
@@ -41,6 +42,9 @@ final class PropertyRun {
 
   /** A replayed try may take this many times as long as one of the search. */
   private static final int REPLAY_PATIENCE = 10;
+
+  /** About what a try can do in half a second. */
+  private static final long MAX_STEPS = 30_000_000;
 
   /** Ends the framework's tries. Neither framework shrinks after it. */
   private static final class Enough extends RuntimeException {
@@ -110,14 +114,20 @@ final class PropertyRun {
       budget = new Budget((long) (share * (double) Math.max(0, plan.deadline.nanosFor(task))));
       firstTryEnd = budget.elapsed();
     }
-    if (!task.observes
-        || slowestTry > budget.nanos
-        || budget.hasUsed(0.5)
-        || budget.elapsed() - firstTryEnd > budget.nanos / OBSERVING_SHARE) {
+    if (!task.observes || hasObservedEnough()) {
       finish(false);
       throw new Enough();
     }
     return subject.passed();
+  }
+
+  private boolean hasObservedEnough() {
+    if (task.isCounted()) {
+      return taken >= task.maxTries / OBSERVING_SHARE || budget.hasUsed(1);
+    }
+    return slowestTry > budget.nanos
+        || budget.hasUsed(0.5)
+        || budget.elapsed() - firstTryEnd > budget.nanos / OBSERVING_SHARE;
   }
 
   /** Whether there is time, and something that no other property has found. */
@@ -176,14 +186,19 @@ final class PropertyRun {
     for (int i = 0; i < isPlain.length; i++) {
       isPlain[i] = parameters.part(i).isPlain();
     }
-    Random random = new Random(task.seed);
+    Random random = new Dice(task.seed);
     Space space = new Space(random, task.constants, index -> isPlain[index], task.preconditions);
     Specials specials = new Specials(parameters, isPlain);
     List<JsonObject> replays = task.replays;
     BitSet drift = new BitSet();
     if (replays.isEmpty()) {
-      try (Tries tries = new Tries(subject, space, specials, tryLimit, journal)) {
+      // Steps limit the tries of a search that must repeat. The clock is for those that make none.
+      Watch.limitSteps(task.isCounted() ? MAX_STEPS : Long.MAX_VALUE);
+      long limit = task.isCounted() ? REPLAY_PATIENCE * tryLimit : tryLimit;
+      try (Tries tries = new Tries(subject, space, specials, limit, journal)) {
         replays = search(space, random, tries, drift);
+      } finally {
+        Watch.limitSteps(Long.MAX_VALUE);
       }
       tryLimit *= REPLAY_PATIENCE;
     }

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>What it does next depends only on its seed, and on the number and {@link Cost} of its tries.
  * Time only cuts it short: the budget ends the search, and a share of the budget ends a step that
- * would leave the others none.
+ * would leave the others none. A search with a number of tries has no such shares.
  */
 final class Search {
   /** Bounds that are computed show as such only after some random tries. */
@@ -77,6 +77,10 @@ final class Search {
         break;
       }
     }
+    if (task.isCounted() && budget.hasUsed(1)) {
+      journal.note(
+          "time ended the search before searchTries did, so it may not repeat; raise budget");
+    }
     for (Find find = finds.unsettled(); find != null; find = finds.unsettled()) {
       finds.settle(find, find.input);
     }
@@ -104,7 +108,7 @@ final class Search {
   }
 
   private boolean isLate(double share) {
-    return budget.hasUsed(share);
+    return !task.isCounted() && budget.hasUsed(share);
   }
 
   private void settle(Find find) {

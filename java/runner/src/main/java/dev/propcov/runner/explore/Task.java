@@ -46,6 +46,9 @@ final class Task {
   /** For the framework's tries, the search and shrinking together. In a replay, for each input. */
   final long budgetNanos;
 
+  /** After so many tries, the search only shrinks what it has found. */
+  final long maxTries;
+
   /** How long a try may take, if the framework's own are quick. 0 for no limit. */
   final long tryNanos;
 
@@ -87,6 +90,7 @@ final class Task {
     begun = new File(json.get("begun").asString());
     corpus = new File(json.get("corpus").asString());
     budgetNanos = TimeUnit.MILLISECONDS.toNanos(json.get("budgetMillis").asLong());
+    maxTries = json.get("maxTries").isNull() ? Long.MAX_VALUE : json.get("maxTries").asLong();
     tryNanos = TimeUnit.MILLISECONDS.toNanos(json.get("tryMillis").asLong());
     seed = json.get("seed").asLong();
     hunts = json.get("hunts").asBoolean();
@@ -116,5 +120,10 @@ final class Task {
             list(json.get("numbers"), number -> new BigDecimal(number.asString())),
             list(json.get("strings"), JsonValue::asString));
     replays = list(json.get("replays"), JsonValue::asObject);
+  }
+
+  /** Whether it is to make a number of tries, and so must not depend on the machine's speed. */
+  boolean isCounted() {
+    return maxTries < Long.MAX_VALUE;
   }
 }

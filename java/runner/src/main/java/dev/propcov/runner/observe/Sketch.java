@@ -88,7 +88,8 @@ public final class Sketch {
 
   /** A secret that lies across the cut is masked before it is cut. */
   private static String start(String whole, int length) {
-    String masked = Secrets.mask(whole.substring(0, Math.min(whole.length() - MARGIN, length) + MARGIN));
+    String masked =
+        Secrets.mask(whole.substring(0, Math.min(whole.length() - MARGIN, length) + MARGIN));
     return masked.substring(0, Math.min(masked.length(), length));
   }
 
