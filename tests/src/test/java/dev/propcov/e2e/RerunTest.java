@@ -64,7 +64,8 @@ class RerunTest {
     core.run("report", SEED, NO_SEARCH).succeeds().doesNotSay("Since the last run");
     JsonObject gap = firstFinding();
     assertEquals(MAIN + " if (n > 1000) {", gap.get("path") + " " + gap.get("source"));
-    assertEquals("fees.FeesTest#pays", gap.getObject("next").getObject("options").get("properties"));
+    assertEquals(
+        "fees.FeesTest#pays", gap.getObject("next").getObject("options").get("properties"));
     JsonObject unreached = project.report().read("report.json").getObject("unreached");
     JsonObject entry = unreached.getArray("entryPoints").getObject(0);
     assertEquals("Fees.tax(int) 2", entry.get("name") + " " + entry.get("decisions"));
@@ -103,7 +104,9 @@ class RerunTest {
     assertHolds(saved, "\"module\":\"fees\"", "\"choices\":\"");
     for (String key : new String[] {"\"module\":\"", "\"choices\":\""}) {
       project.write(name, saved.replace(key, key + "? "));
-      core.run("explore", "properties=keeps", "replay=" + name).fails().says("cannot replay " + name);
+      core.run("explore", "properties=keeps", "replay=" + name)
+          .fails()
+          .says("cannot replay " + name);
     }
   }
 
