@@ -84,7 +84,8 @@ fn by_the_test(evidence: &Evidence) -> Option<(Verdict, Reason)> {
 fn by_the_exception(evidence: &Evidence) -> Option<(Verdict, Reason)> {
     let (Thrown { by, is_in_main, values, was_inspected, is_self_check }, at) =
         (evidence.thrown, evidence.thrown_at.clone()?);
-    let is_own_making = values.computed || values.handed_back;
+    // A test may well have the main code work out a value that is then rightly refused, such as an end before its start.
+    let is_own_making = values.computed || (values.handed_back && evidence.runs_own_lines);
     match (by, is_in_main) {
         _ if evidence.failed_afterwards => Some((Verdict::Edge, Reason::Checked { at })),
         (Thrower::Verdict, _) | (Thrower::Jvm, true) => None,
@@ -190,6 +191,8 @@ mod tests {
         assert_eq!(judged(&far(), "", thrown(Thrower::Library, true, GIVEN)), "DeadEnd refused");
         assert_eq!(judged(&far(), "", thrown(Thrower::Check, true, NONE)), "Edge checked");
         assert_eq!(judged(&far(), "", thrown(Thrower::Check, true, COMPUTED)), "FailsOutside own-value");
+        let handed_back = Provenance { handed_back: true, ..NONE };
+        assert_eq!(judged(&far(), "", thrown(Thrower::Check, true, handed_back)), "Edge checked");
         let compared = Evidence { compared_the_draw: true, ..thrown(Thrower::Check, true, COMPUTED) };
         assert_eq!(judged(&far(), "", compared), "Edge checked");
         assert_eq!(judged(&far(), "", thrown(Thrower::Library, false, GIVEN)), "DeadEnd test-throws");

@@ -54,7 +54,8 @@ pub(crate) fn search(project: &Project, ran: &Ran, standby: Option<&Standby>, mi
     let examples: Vec<Value> = MESSAGES.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
     let keys = |message: &Value| BTreeSet::from_iter(message.as_object().unwrap().keys().cloned());
     for message in &messages {
-        let is_like = |example: &Value| example["event"] == message["event"] && keys(example).is_superset(&keys(message));
+        let is_like =
+            |example: &Value| example["event"] == message["event"] && keys(example).is_superset(&keys(message));
         assert!(examples.iter().any(is_like), "search-messages.jsonl has nothing like {message}");
     }
     assert!(!fs::exists(work.join("fork-1/plan.json")).unwrap());
