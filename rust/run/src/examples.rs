@@ -148,6 +148,7 @@ fn without_nulls(value: Value) -> Value {
         Value::Object(members) => {
             members.into_iter().filter(|it| !it.1.is_null()).map(|(key, it)| (key, without_nulls(it))).collect()
         }
+        Value::Array(items) => items.into_iter().map(without_nulls).collect(),
         other => other,
     }
 }

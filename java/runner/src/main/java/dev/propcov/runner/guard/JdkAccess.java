@@ -46,6 +46,7 @@ final class JdkAccess {
   }
 
   /** Writes a call of the hook, which takes the object on top of the stack. */
+  @SuppressWarnings("EnumOrdinal") // The number is read back in this JVM alone.
   static void call(MethodVisitor out, Checkpoint checkpoint) {
     out.visitFieldInsn(Opcodes.GETSTATIC, NAME, "hook", "L" + HOOK + ";");
     out.visitInsn(Opcodes.SWAP);
