@@ -281,7 +281,11 @@ impl<'a, 'p> Findings<'a, 'p> {
             let unforeseen = |mark: &&usize| !self.searched.targets.live.contains(mark);
             for mark in find.replay.marks.iter().filter(unforeseen) {
                 let method = self.watched.instructions[*mark].0;
-                if let Some((at, None | Some(State::Setup | State::Init | State::Constant))) = self.contrast.line(*mark)
+                let is_contradicted = |state: &Option<State>| match state {
+                    Some(State::Throw) => find.replay.passes > 0,
+                    state => matches!(state, None | Some(State::Setup | State::Init | State::Constant)),
+                };
+                if let Some((at, _)) = self.contrast.line(*mark).filter(|(_, state)| is_contradicted(state))
                     && method.origin == Origin::Main
                 {
                     let key = self.explorer.program.key(method);

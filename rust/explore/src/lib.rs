@@ -116,7 +116,8 @@ pub fn refusal(result: &PropertyResult) -> Option<String> {
         Some(format!("not searched: the search knows {known}, and not {framework}"))
     } else if result.execution.status != Status::Passed {
         Some("not searched: the property must first pass on its own generator's inputs".to_owned())
-    } else if result.execution.observed.as_ref().is_some_and(|it| it.failed > 0) {
+    } else if framework == "jqwik" && result.execution.observed.as_ref().is_some_and(|it| it.failed > 0) {
+        // Under junit-quickcheck only a rule can let a try's exception pass, and the search runs the rules too.
         Some("not searched: the property passes though some of its tries fail".to_owned())
     } else if result.property.descriptor.starts_with("()") {
         Some("not searched: the property has no parameters".to_owned())

@@ -81,7 +81,7 @@ pub(crate) struct Targets<'p> {
     pub goals: Vec<usize>,
     /// If there are any, they take the place of the goals.
     gaps: Vec<Wanted>,
-    /// The marks that the analysis found a way to.
+    /// The marks that the analysis found a way to, and on from there to a pass.
     pub live: BTreeSet<usize>,
     numbers: Vec<String>,
     strings: Vec<&'p str>,
@@ -151,7 +151,7 @@ impl<'p> Watched<'p> {
 
     /// Other properties' goals add marks to methods that this one reaches.
     pub(crate) fn live_marks(&self, leads: &Leads<'p>) -> BTreeSet<usize> {
-        let live = leads.reach.methods.iter().flat_map(|it| it.live.ones().map(|at| (it.method, at as u32)));
+        let live = leads.reach.methods.iter().flat_map(|it| it.viable.ones().map(|at| (it.method, at as u32)));
         live.chain(leads.leads.iter().map(|lead| lead.to)).filter_map(|it| self.mark_at.get(&it).copied()).collect()
     }
 

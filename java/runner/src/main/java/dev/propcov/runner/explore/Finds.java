@@ -66,7 +66,8 @@ final class Finds {
   private final Map<String, List<Find>> bySignature = new HashMap<>();
 
   /**
-   * By mark: its place among the goals from 1, 0 if it is of no interest, -1 if it was ruled out.
+   * By mark: its place among the goals from 1, 0 if it is of no interest, -1 if the analysis saw
+   * no passing try through it.
    */
   private final int[] ranks;
 
@@ -129,7 +130,7 @@ final class Finds {
     Watch.forEachHit(
         mark -> {
           (fails ? failedAt : passedAt).set(mark);
-          if (gaps == null && ranks[mark] != 0) {
+          if (gaps == null && (ranks[mark] > 0 || (ranks[mark] < 0 && !fails))) {
             offerGoal(mark, attempt.input, fails);
           }
         });
