@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use propcov_classfile::{Kind, Op, Origin};
-use propcov_coverage::{Lead, counted_line};
+use propcov_coverage::{Opening, counted_line};
 use propcov_model::{Branch, GapKind, Location, State};
 
 use crate::Explorer;
@@ -19,7 +19,7 @@ pub(crate) struct Contrast<'a, 'p> {
     explorer: &'a Explorer<'a, 'p>,
     watched: &'a Watched<'p>,
     searched: &'a Searched<'a, 'p>,
-    /// The marks that any passing input of the search or the replays ran.
+    /// The probes that any passing input of the search or the replays ran.
     passed: BTreeSet<usize>,
 }
 
@@ -31,20 +31,20 @@ impl<'a, 'p> Contrast<'a, 'p> {
     ) -> Self {
         let mut passed = searched.journal.passed.clone();
         for replay in &searched.journal.replays {
-            passed.extend(replay.marks.iter().filter(|_| replay.failure.is_none()).chain(&replay.passing_marks));
+            passed.extend(replay.probes.iter().filter(|_| replay.failure.is_none()).chain(&replay.passing_probes));
         }
         // The search took such an input for one that passes.
         for replay in
             searched.journal.replays.iter().filter(|it| it.failure.as_ref().is_some_and(|it| it.is_afterwards))
         {
-            passed.retain(|mark| !replay.hits(*mark));
+            passed.retain(|probe| !replay.hits(*probe));
         }
         Contrast { explorer, watched, searched, passed }
     }
 
-    /// A mark's line, and its state in the property's coverage.
-    pub(crate) fn line(&self, mark: usize) -> Option<(Location, Option<State>)> {
-        let (method, ordinal) = *self.watched.instructions.get(mark)?;
+    /// A probe's line, and its state in the property's coverage.
+    pub(crate) fn line(&self, probe: usize) -> Option<(Location, Option<State>)> {
+        let (method, ordinal) = *self.watched.instructions.get(probe)?;
         let at = counted_line(self.explorer.program, self.explorer.maps, method, ordinal)?;
         let lines = self.searched.subject.result.coverage.files.get(&at.file);
         let state = lines.and_then(|lines| Some(lines.get(&at.line)?.state));
@@ -53,34 +53,35 @@ impl<'a, 'p> Contrast<'a, 'p> {
 
     /// The missed lines that it ran.
     pub(crate) fn new_lines(&self, replay: &Replay) -> BTreeSet<Location> {
-        let lines = replay.marks.iter().filter_map(|mark| self.line(*mark));
+        let lines = replay.probes.iter().filter_map(|probe| self.line(*probe));
         lines.filter(|(_, state)| *state == Some(State::Missed)).map(|(at, _)| at).collect()
     }
 
-    /// Whether the replay came to the goal by this lead: it got to its start, and did not fall in from above.
-    pub(crate) fn took(&self, lead: &Lead<'p>, replay: &Replay) -> bool {
+    /// Whether the replay came to the target by this opening: it got to its start, and did not fall in from above.
+    pub(crate) fn took(&self, opening: &Opening<'p>, replay: &Replay) -> bool {
         let ran = |(method, ordinal): Instruction<'p>| {
-            let mark = (0..=ordinal).rev().find_map(|at| self.watched.mark_at.get(&(method, at)));
-            mark.is_some_and(|mark| replay.hits(*mark))
+            let probe = (0..=ordinal).rev().find_map(|at| self.watched.probe_at.get(&(method, at)));
+            probe.is_some_and(|probe| replay.hits(*probe))
         };
-        let (method, to) = lead.to;
+        let (method, to) = opening.to;
         let falls_in = |above: u32| method.code.as_ref().is_some_and(|code| code.successors(above).eq([to]));
-        ran(lead.to)
-            && ran(lead.from)
+        ran(opening.to)
+            && ran(opening.from)
             && !to.checked_sub(1).is_some_and(|above| falls_in(above) && ran((method, above)))
     }
 
     /// A `throw` and the `toString` of a message run because an input fails, and are not why it does.
-    fn may_be_cause(&self, mark: usize) -> bool {
-        let (method, ordinal) = self.watched.instructions[mark];
-        !self.passed.contains(&mark)
+    fn may_be_cause(&self, probe: usize) -> bool {
+        let (method, ordinal) = self.watched.instructions[probe];
+        !self.passed.contains(&probe)
             && method.origin == Origin::Main
             && self.explorer.program.text(method.name) != "toString"
             && method.code.as_ref().is_some_and(|code| !ends_in_throw(code, ordinal))
     }
 
     pub(crate) fn only_failing(&self, replay: &Replay) -> Vec<Location> {
-        let lines = replay.marks.iter().filter(|mark| self.may_be_cause(**mark)).filter_map(|mark| self.line(*mark));
+        let lines =
+            replay.probes.iter().filter(|probe| self.may_be_cause(**probe)).filter_map(|probe| self.line(*probe));
         let lines = lines.filter(|(_, state)| !matches!(state, Some(State::Covered | State::Setup | State::Init)));
         let lines = BTreeSet::from_iter(lines.map(|(at, _)| at));
         lines.into_iter().take(MOST_LINES).collect()
@@ -88,32 +89,32 @@ impl<'a, 'p> Contrast<'a, 'p> {
 
     /// The outermost branch that a failing input took and no passing one did, in a method that passing ones ran.
     pub(crate) fn branch(&self, replay: &Replay) -> Option<Branch> {
-        let is_it = |lead: &&Lead<'p>| {
-            let is_entered = self.watched.mark_at.get(&(lead.from.0, 0)).is_some_and(|it| self.passed.contains(it));
-            lead.kind == GapKind::Branch
-                && (is_entered || lead.gap.is_some())
-                && self.may_be_cause(self.watched.mark_at[&lead.to])
-                && self.took(lead, replay)
+        let is_it = |opening: &&Opening<'p>| {
+            let is_entered = self.watched.probe_at.get(&(opening.from.0, 0)).is_some_and(|it| self.passed.contains(it));
+            opening.kind == GapKind::Branch
+                && (is_entered || opening.gap.is_some())
+                && self.may_be_cause(self.watched.probe_at[&opening.to])
+                && self.took(opening, replay)
         };
-        let lead = self.searched.subject.leads.leads.iter().find(is_it)?;
-        Some(Branch { at: lead.at.clone(), outcome: lead.outcome.clone() })
+        let opening = self.searched.subject.openings.openings.iter().find(is_it)?;
+        Some(Branch { at: opening.at.clone(), outcome: opening.outcome.clone() })
     }
 
     /// Whether an exception came out of the main code for the nearest passing input, and not for this one.
     pub(crate) fn stops_refusing(&self, replay: &Replay) -> bool {
-        let returns = |mark: &usize, within| {
-            let (method, at) = self.watched.instructions[*mark];
+        let returns = |probe: &usize, within| {
+            let (method, at) = self.watched.instructions[*probe];
             method == within && method.code.as_ref().is_some_and(|it| matches!(it.ops[at as usize], Op::Return(_)))
         };
-        replay.nearest_marks.iter().any(|mark| {
-            let (method, at) = self.watched.instructions[*mark];
+        replay.nearest_probes.iter().any(|probe| {
+            let (method, at) = self.watched.instructions[*probe];
             let Some(code) = &method.code else { return false };
-            let is_gone = !replay.hits(*mark);
+            let is_gone = !replay.hits(*probe);
             match method.origin {
                 Origin::Main => is_gone && ends_in_throw(code, at),
                 _ if at == 0 && method.origin == Origin::Test => {
-                    replay.marks.iter().any(|it| returns(it, method))
-                        && !replay.nearest_marks.iter().any(|it| returns(it, method))
+                    replay.probes.iter().any(|it| returns(it, method))
+                        && !replay.nearest_probes.iter().any(|it| returns(it, method))
                 }
                 _ => is_gone && code.handlers.iter().any(|it| it.target == at && it.class.is_some()),
             }
@@ -122,7 +123,7 @@ impl<'a, 'p> Contrast<'a, 'p> {
 
     /// Whether a method that it ran does arithmetic on floating-point numbers, or the test compares them itself.
     pub(crate) fn calculates(&self, replay: &Replay) -> bool {
-        replay.marks.iter().map(|mark| self.watched.instructions[*mark].0).any(|method| {
+        replay.probes.iter().map(|probe| self.watched.instructions[*probe].0).any(|method| {
             method.code.iter().flat_map(|code| &code.ops).any(|op| match op {
                 Op::Arithmetic(kind, _) | Op::Convert(kind, b'I' | b'J') => matches!(kind, Kind::Float | Kind::Double),
                 Op::Compare(kind, _) => method.origin == Origin::Test && *kind != Kind::Long,

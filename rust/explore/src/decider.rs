@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use propcov_classfile::{Constant, Dispatch, Member, Method, Op, Origin, Program};
-use propcov_coverage::{Lead, Leads, file_key};
+use propcov_coverage::{Opening, Openings, file_key};
 use propcov_model::{Decider, GapKind, Location, Property};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -35,7 +35,7 @@ pub(crate) struct Deciders<'p> {
 }
 
 impl<'p> Deciders<'p> {
-    pub(crate) fn new(program: &'p Program, property: &Property, leads: &Leads<'p>) -> Self {
+    pub(crate) fn new(program: &'p Program, property: &Property, openings: &Openings<'p>) -> Self {
         let is_test = |method: &Method| {
             method
                 .annotations
@@ -47,7 +47,7 @@ impl<'p> Deciders<'p> {
         let classes = classes.flat_map(|class| program.superclasses(class)).filter(|it| it.origin == Origin::Test);
         let is_setup = |it: &&Method| !is_test(it) && !it.access.is_private() && !it.access.is_synthetic();
         let mut next = Vec::from_iter(classes.flat_map(|class| &class.methods).filter(is_setup));
-        let mut methods = Vec::from_iter(leads.reach.methods.iter().map(|it| it.method));
+        let mut methods = Vec::from_iter(openings.reach.methods.iter().map(|it| it.method));
         let mut known = FxHashSet::from_iter(methods.iter().copied());
         for _ in 0..=SETUP_DEPTH {
             next.retain(|method| known.insert(method));
@@ -58,9 +58,11 @@ impl<'p> Deciders<'p> {
         Deciders { program, methods, flows: FxHashMap::default() }
     }
 
-    pub(crate) fn of(&mut self, lead: &Lead<'p>) -> Option<Decider> {
-        let fixed = (lead.kind == GapKind::Branch).then(|| self.fixed_value(lead.from)).flatten();
-        fixed.map(|at| Decider { at, is_stub: false }).or_else(|| Some(Decider { at: self.stub(lead)?, is_stub: true }))
+    pub(crate) fn of(&mut self, opening: &Opening<'p>) -> Option<Decider> {
+        let fixed = (opening.kind == GapKind::Branch).then(|| self.fixed_value(opening.from)).flatten();
+        fixed
+            .map(|at| Decider { at, is_stub: false })
+            .or_else(|| Some(Decider { at: self.stub(opening)?, is_stub: true }))
     }
 
     fn flow(&mut self, method: &'p Method) -> Option<Rc<Flow<'p>>> {
@@ -178,11 +180,12 @@ impl<'p> Deciders<'p> {
     }
 
     /// The stub whose answer the gap's instruction tests or calls, or which could throw into its handler.
-    fn stub(&mut self, lead: &Lead<'p>) -> Option<Location> {
+    fn stub(&mut self, opening: &Opening<'p>) -> Option<Location> {
         let stubs = Some(self.stubs()).filter(|it| !it.is_empty())?;
-        let mut open = if lead.kind == GapKind::Branch { self.operands(lead.from, None) } else { vec![lead.from] };
-        if lead.kind == GapKind::Handler {
-            let (method, target) = lead.to;
+        let mut open =
+            if opening.kind == GapKind::Branch { self.operands(opening.from, None) } else { vec![opening.from] };
+        if opening.kind == GapKind::Handler {
+            let (method, target) = opening.to;
             let handlers = method.code.iter().flat_map(|code| &code.handlers).filter(|it| it.target == target);
             open = handlers.flat_map(|it| it.start..it.end).map(|at| (method, at)).collect();
         }
@@ -193,7 +196,7 @@ impl<'p> Deciders<'p> {
             if let Some((_, stub)) = stubs.iter().find(is_it) {
                 return self.place(*stub);
             }
-            if lead.kind != GapKind::Handler && method.origin == Origin::Main && seen.insert(value) {
+            if opening.kind != GapKind::Handler && method.origin == Origin::Main && seen.insert(value) {
                 open.extend(match op {
                     Op::Load(..) => self.copied(value).unwrap_or_default(),
                     Op::Invoke(..) => [self.copied(value).unwrap_or_default(), self.operands(value, Some(0))].concat(),

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use propcov_classfile::{Op, Origin};
-use propcov_coverage::Lead;
+use propcov_coverage::Opening;
 use propcov_model::{
     BoundKind, Comparison, Effort, Exploration, Input, Location, Nearest, PropertyResult, RuledOut, Seen, Source,
     State, Told, Verdict, Witness,
@@ -75,7 +75,7 @@ pub(crate) fn tell<'p>(
     };
     let witnesses = findings.witnesses(&finds, &failing);
     let gaps = 0..findings.result().coverage.gaps.len();
-    let deciders = &mut Deciders::new(explorer.program, &findings.result().property, &searched.subject.leads);
+    let deciders = &mut Deciders::new(explorer.program, &findings.result().property, &searched.subject.openings);
     let mut found = Exploration {
         tries: searched.journal.tries,
         millis: searched.journal.millis,
@@ -109,12 +109,12 @@ fn by_cause<'f, 'a>(finds: &'f [Find<'a>]) -> Vec<&'f Find<'a>> {
         |find: &Find| find.input.lifted.iter().find(|it| it.kind == BoundKind::Character).map(|it| it.value.clone());
     let differ_in_text = |a: &Find, b: &Find| {
         character(a).zip(character(b)).is_some_and(|(first, second)| first != second)
-            && a.replay.marks != b.replay.marks
+            && a.replay.probes != b.replay.probes
             && a.verdict() == b.verdict()
     };
     let is_other_end = |a: &Find, b: &Find| {
         matches!((&a.input.lifted[..], &b.input.lifted[..]), ([x], [y]) if (&x.at, x.parameter) == (&y.at, y.parameter))
-            && a.replay.marks == b.replay.marks
+            && a.replay.probes == b.replay.probes
     };
     let mut kept: Vec<&Find> = Vec::new();
     for find in failing {
@@ -142,8 +142,8 @@ impl<'a, 'p> Findings<'a, 'p> {
         self.searched.subject.result
     }
 
-    fn leads(&self) -> &'a [Lead<'p>] {
-        &self.searched.subject.leads.leads
+    fn openings(&self) -> &'a [Opening<'p>] {
+        &self.searched.subject.openings.openings
     }
 
     /// In the order of their ranks.
@@ -164,54 +164,57 @@ impl<'a, 'p> Findings<'a, 'p> {
         Ok(finds)
     }
 
-    fn goal(&self, lead: &Lead<'p>) -> usize {
-        self.watched.mark_at[&lead.to]
+    fn target(&self, opening: &Opening<'p>) -> usize {
+        self.watched.probe_at[&opening.to]
     }
 
-    fn gets_past(&self, lead: &Lead<'p>, find: &Find) -> bool {
-        find.replay.hits(self.goal(lead))
+    fn gets_past(&self, opening: &Opening<'p>, find: &Find) -> bool {
+        find.replay.hits(self.target(opening))
     }
 
-    fn leads_of(&self, gap: usize) -> impl Iterator<Item = &'a Lead<'p>> + use<'a, 'p> {
-        self.leads().iter().filter(move |lead| lead.gap == Some(gap))
+    fn openings_of(&self, gap: usize) -> impl Iterator<Item = &'a Opening<'p>> + use<'a, 'p> {
+        self.openings().iter().filter(move |opening| opening.gap == Some(gap))
     }
 
     fn witnesses(&self, finds: &[Find], failures: &[&Find]) -> Vec<Witness> {
         let gaps = &self.result().coverage.gaps;
         let (mut witnesses, mut shown) = (Vec::new(), BTreeSet::new());
-        let mut add = |lead: &Lead, gap, find: &Find, is_needed: bool| {
-            let (before, is_behind) = (shown.len(), lead.gap.is_none());
+        let mut add = |opening: &Opening, gap, find: &Find, is_needed: bool| {
+            let (before, is_behind) = (shown.len(), opening.gap.is_none());
             shown.extend(find.input.covers.iter().flatten().map(|at| (at.clone(), find.input.failure.is_some())));
-            let (at, outcome) = (lead.at.clone(), lead.outcome.clone());
+            let (at, outcome) = (opening.at.clone(), opening.outcome.clone());
             let witness = Witness { at, gap, is_behind, outcome, input: find.input.clone() };
             let is_told = |told: &Witness| told.gap == gap && told.input == witness.input;
             if (is_needed || shown.len() > before) && !witnesses.iter().any(is_told) {
                 witnesses.push(witness);
             }
         };
-        let found = |lead: &'a Lead<'p>| {
-            let past = finds.iter().filter(|find| find.verdict() != Verdict::DeadEnd && self.gets_past(lead, find));
-            let past = past.filter(|find| lead.gap.is_some() || self.contrast.took(lead, find.replay));
-            Some((lead, past.min_by_key(|find| (find.input.failure.is_some(), find.verdict()))?))
+        let found = |opening: &'a Opening<'p>| {
+            let past = finds.iter().filter(|find| find.verdict() != Verdict::DeadEnd && self.gets_past(opening, find));
+            let past = past.filter(|find| opening.gap.is_some() || self.contrast.took(opening, find.replay));
+            Some((opening, past.min_by_key(|find| (find.input.failure.is_some(), find.verdict()))?))
         };
         for gap in 0..gaps.len() {
-            let mut finds: Vec<_> = self.leads_of(gap).filter_map(found).collect();
+            let mut finds: Vec<_> = self.openings_of(gap).filter_map(found).collect();
             finds.sort_by_key(|(_, find)| find.rank());
-            finds.iter().enumerate().for_each(|(index, (lead, find))| add(lead, Some(gap), find, index == 0));
+            finds.iter().enumerate().for_each(|(index, (opening, find))| add(opening, Some(gap), find, index == 0));
         }
-        let mut further: Vec<_> = self.leads().iter().filter(|lead| lead.gap.is_none()).filter_map(found).collect();
+        let mut further: Vec<_> =
+            self.openings().iter().filter(|opening| opening.gap.is_none()).filter_map(found).collect();
         further.sort_by_key(|(_, find)| find.rank());
-        for (lead, find) in further {
-            let holds = |gap: &usize| gaps[*gap].behind.get(&lead.at.file).is_some_and(|it| it.contains(&lead.at.line));
-            let is_passed = |gap: &usize| self.leads_of(*gap).any(|lead| self.gets_past(lead, find));
-            add(lead, (0..gaps.len()).find(holds).or_else(|| (0..gaps.len()).find(is_passed)), find, false);
+        for (opening, find) in further {
+            let holds =
+                |gap: &usize| gaps[*gap].behind.get(&opening.at.file).is_some_and(|it| it.contains(&opening.at.line));
+            let is_passed = |gap: &usize| self.openings_of(*gap).any(|opening| self.gets_past(opening, find));
+            add(opening, (0..gaps.len()).find(holds).or_else(|| (0..gaps.len()).find(is_passed)), find, false);
         }
         // An input may run new lines that no further obstacle stands before, as when a loop takes another turn.
         let passing = finds.iter().filter(|find| find.input.failure.is_none());
         for find in passing.chain(failures.iter().copied().filter(|find| find.verdict() != Verdict::DeadEnd)) {
-            let leads = self.leads().iter().filter(|lead| lead.gap.is_some() && self.gets_past(lead, find));
-            let is_cause = |lead: &Lead| find.input.branch.as_ref().is_some_and(|it| it.at == lead.at);
-            leads.for_each(|lead| add(lead, lead.gap, find, is_cause(lead)));
+            let openings =
+                self.openings().iter().filter(|opening| opening.gap.is_some() && self.gets_past(opening, find));
+            let is_cause = |opening: &Opening| find.input.branch.as_ref().is_some_and(|it| it.at == opening.at);
+            openings.for_each(|opening| add(opening, opening.gap, find, is_cause(opening)));
         }
         for witness in witnesses.iter_mut().filter(|witness| !witness.is_behind) {
             witness.at = witness.gap.map_or(&witness.at, |gap| &gaps[gap].at).clone();
@@ -228,19 +231,20 @@ impl<'a, 'p> Findings<'a, 'p> {
         if closed.is_none() && !was_sought {
             return Effort::default();
         }
-        let goals: Vec<usize> = self.leads_of(gap).map(|lead| self.goal(lead)).collect();
-        let approaches = journal.approaches.iter().filter(|it| goals.contains(&it.goal));
-        let by_goal = |goal: &usize| approaches.clone().filter(|it| it.goal == *goal).map(|it| it.arrivals).sum();
-        let is_watched = self.leads_of(gap).any(|lead| self.watched.site_of.contains_key(&lead.from));
+        let targets: Vec<usize> = self.openings_of(gap).map(|opening| self.target(opening)).collect();
+        let approaches = journal.approaches.iter().filter(|it| targets.contains(&it.target));
+        let by_target =
+            |target: &usize| approaches.clone().filter(|it| it.target == *target).map(|it| it.arrivals).sum();
+        let is_watched = self.openings_of(gap).any(|opening| self.watched.site_of.contains_key(&opening.from));
         let earlier = subject.result.exploration.as_ref().and_then(|it| it.efforts.get(gap)).map_or(0, |it| it.tries);
-        let arrivals = goals.iter().map(by_goal).max().filter(|_| is_watched);
+        let arrivals = targets.iter().map(by_target).max().filter(|_| is_watched);
         let effort = Effort { tries: earlier + journal.tries, arrivals, ..Effort::default() };
         if let Some(verdict) = closed {
             return Effort { verdict, ..effort };
         }
-        let refused = finds.iter().find(|find| self.leads_of(gap).any(|lead| self.gets_past(lead, find)));
+        let refused = finds.iter().find(|find| self.openings_of(gap).any(|opening| self.gets_past(opening, find)));
         let obstacle = refused.and_then(|find| find.input.reason.clone()).or_else(|| {
-            let is_discarded = goals.iter().any(|goal| journal.discarded.contains(goal));
+            let is_discarded = targets.iter().any(|target| journal.discarded.contains(target));
             is_discarded.then(|| Told::Facts(propcov_model::Reason::Assumed { at: self.assumptions() }))
         });
         let is_numeric = self.observed(gap).is_some_and(|it| !matches!(it.seen[0], Seen::Tested { .. }));
@@ -249,11 +253,11 @@ impl<'a, 'p> Findings<'a, 'p> {
         Effort {
             verdict: match obstacle {
                 Some(_) => Verdict::DeadEnd,
-                None if effort.tries >= REAL_EFFORT && !goals.is_empty() => Verdict::Resisted,
+                None if effort.tries >= REAL_EFFORT && !targets.is_empty() => Verdict::Resisted,
                 None => Verdict::Open,
             },
             nearest: nearest.map(|it| Told::Facts(Nearest { left: it.left.clone(), right: it.right.clone() })),
-            decided_by: self.leads_of(gap).filter(|_| obstacle.is_none()).find_map(|lead| deciders.of(lead)),
+            decided_by: self.openings_of(gap).filter(|_| obstacle.is_none()).find_map(|opening| deciders.of(opening)),
             obstacle,
             ..effort
         }
@@ -263,7 +267,7 @@ impl<'a, 'p> Findings<'a, 'p> {
     fn assumptions(&self) -> Vec<Location> {
         let program = self.explorer.program;
         let assumes = |op: &Op| matches!(op, Op::Invoke(_, it) if ASSUMERS.iter().any(|end| program.text(it.class).ends_with(end)));
-        let methods = self.searched.subject.leads.reach.methods.iter().map(|reached| reached.method);
+        let methods = self.searched.subject.openings.reach.methods.iter().map(|reached| reached.method);
         let mut places = BTreeSet::new();
         for method in methods.filter(|method| method.origin == Origin::Test) {
             let (Some(code), Some(class)) = (&method.code, program.class(method.class)) else { continue };
@@ -278,14 +282,14 @@ impl<'a, 'p> Findings<'a, 'p> {
     fn ruled_out(&self, finds: &[Find]) -> Vec<RuledOut> {
         let mut by_method: BTreeMap<String, RuledOut> = BTreeMap::new();
         for find in finds {
-            let unforeseen = |mark: &&usize| !self.searched.targets.live.contains(mark);
-            for mark in find.replay.marks.iter().filter(unforeseen) {
-                let method = self.watched.instructions[*mark].0;
+            let unforeseen = |probe: &&usize| !self.searched.guidance.live.contains(probe);
+            for probe in find.replay.probes.iter().filter(unforeseen) {
+                let method = self.watched.instructions[*probe].0;
                 let is_contradicted = |state: &Option<State>| match state {
                     Some(State::Throw) => find.replay.passes > 0,
                     state => matches!(state, None | Some(State::Setup | State::Init | State::Constant)),
                 };
-                if let Some((at, _)) = self.contrast.line(*mark).filter(|(_, state)| is_contradicted(state))
+                if let Some((at, _)) = self.contrast.line(*probe).filter(|(_, state)| is_contradicted(state))
                     && method.origin == Origin::Main
                 {
                     let key = self.explorer.program.key(method);
@@ -302,9 +306,10 @@ impl<'a, 'p> Findings<'a, 'p> {
             return None;
         }
         let mut seen = Vec::new();
-        for lead in self.leads_of(gap).filter(|lead| lead.at == *at) {
-            let operands = self.watched.site_of.get(&lead.from).and_then(|site| observed.sites.get(&site.to_string()));
-            let own = operands.and_then(|operands| observed::describe(self.explorer.program, lead, operands));
+        for opening in self.openings_of(gap).filter(|opening| opening.at == *at) {
+            let operands =
+                self.watched.site_of.get(&opening.from).and_then(|site| observed.sites.get(&site.to_string()));
+            let own = operands.and_then(|operands| observed::describe(self.explorer.program, opening, operands));
             seen.extend(Vec::from_iter(own.into_iter().flatten().filter(|it| !seen.contains(it))));
         }
         (!seen.is_empty()).then(|| Comparison { seen, first_tries: (!observed.complete).then_some(observed.tries) })
@@ -351,7 +356,9 @@ impl<'a, 'p> Findings<'a, 'p> {
                      The property may depend on earlier tries, or on chance",
                     self.words(choices)
                 )),
-                ["goal", goal] if goal.parse().is_ok_and(|goal| !finds.iter().any(|it| it.replay.hits(goal))) => {
+                ["target", target]
+                    if target.parse().is_ok_and(|target| !finds.iter().any(|it| it.replay.hits(target))) =>
+                {
                     unrepeated.insert(choices);
                 }
                 _ => {}

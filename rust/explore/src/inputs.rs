@@ -94,7 +94,7 @@ impl<'p> Inputs<'_, 'p> {
     }
 
     fn method(&self) -> &'p Method {
-        self.searched.subject.leads.reach.methods[0].method
+        self.searched.subject.openings.reach.methods[0].method
     }
 
     fn package(&self) -> &str {

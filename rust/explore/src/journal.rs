@@ -17,7 +17,7 @@ use crate::recipe::Recipe;
 pub(crate) enum Event {
     Began,
     Observed(Observed),
-    /// The key starts with `goal` or `failure`. A later one with the same key is better.
+    /// The key starts with `target` or `failure`. A later one with the same key is better.
     Found {
         key: String,
         choices: String,
@@ -25,9 +25,9 @@ pub(crate) enum Event {
     Abandoned(Abandoned),
     Blocked(Blocked),
     Progress(Progress),
-    /// The marks that the search's passing tries ran.
+    /// The probes that the search's passing tries ran.
     Passed {
-        marks: Vec<usize>,
+        probes: Vec<usize>,
     },
     /// The next input's replay begins.
     Replaying,
@@ -76,14 +76,14 @@ pub(crate) struct Progress {
     /// Since a try last did something new.
     pub quiet_millis: u64,
     pub approaches: Vec<Approach>,
-    /// The goals that a try ran which an assumption refused.
+    /// The targets that a try ran which an assumption refused.
     pub discarded: Vec<usize>,
 }
 
-/// How near the passing tries came to one aim.
+/// How near the passing tries came to one condition.
 #[derive(Clone, Debug, Deserialize)]
 pub(crate) struct Approach {
-    pub goal: usize,
+    pub target: usize,
     pub arrivals: u64,
     pub left: String,
     pub right: String,
@@ -118,14 +118,14 @@ pub(crate) struct Replay {
     pub passes: u32,
     pub failures: u32,
     /// Those that every run hit, ascending.
-    pub marks: Vec<usize>,
+    pub probes: Vec<usize>,
     pub failure: Option<Failure>,
     pub lifted: Vec<Lifted>,
     /// Whether a lifted character is half of a surrogate pair.
     pub is_malformed: bool,
-    /// For a failure: the marks that passing inputs around it ran, and those of the nearest.
-    pub passing_marks: BTreeSet<usize>,
-    pub nearest_marks: BTreeSet<usize>,
+    /// For a failure: the probes that passing inputs around it ran, and those of the nearest.
+    pub passing_probes: BTreeSet<usize>,
+    pub nearest_probes: BTreeSet<usize>,
     /// Arithmetic in the tests that lost a value for it, and for no input that passed.
     pub overflows: Vec<Frame>,
     /// The operands of the last comparison of whole numbers before it failed.
@@ -135,8 +135,8 @@ pub(crate) struct Replay {
 }
 
 impl Replay {
-    pub(crate) fn hits(&self, mark: usize) -> bool {
-        self.marks.binary_search(&mark).is_ok()
+    pub(crate) fn hits(&self, probe: usize) -> bool {
+        self.probes.binary_search(&probe).is_ok()
     }
 }
 
@@ -222,7 +222,7 @@ pub(crate) struct Journal {
     pub blocked: BTreeMap<String, Blocked>,
     pub approaches: Vec<Approach>,
     pub discarded: BTreeSet<usize>,
-    /// The marks that passing tries ran.
+    /// The probes that passing tries ran.
     pub passed: BTreeSet<usize>,
     pub notes: Vec<String>,
     pub tries: u64,
@@ -242,7 +242,7 @@ impl Journal {
                 Event::Abandoned(input) => drop(self.abandoned.entry(input.reason).or_insert(input)),
                 Event::Blocked(input) => self.block(input),
                 Event::Progress(progress) => last = Some(progress),
-                Event::Passed { marks } => self.passed.extend(marks),
+                Event::Passed { probes } => self.passed.extend(probes),
                 Event::Note { message } => self.note(message),
                 Event::Replayed(replay) => self.replays.push(*replay),
                 Event::Began | Event::Replaying | Event::Finished => {}
@@ -271,9 +271,9 @@ impl Journal {
 mod tests {
     use super::*;
 
-    const SAMPLE: &str = r#"{"event":"found","key":"goal 3","choices":"0( 1=900 )"}
+    const SAMPLE: &str = r#"{"event":"found","key":"target 3","choices":"0( 1=900 )"}
 {"event":"progress","tries":40,"millis":500,"quietMillis":400}
-{"event":"found","key":"goal 3","choices":"0( 1=128 )"}
+{"event":"found","key":"target 3","choices":"0( 1=128 )"}
 "#;
 
     fn parse(lines: &str) -> Vec<Event> {
@@ -294,11 +294,11 @@ mod tests {
     }
 
     #[test]
-    fn jvms_add_up_and_the_last_input_for_a_goal_stands() {
+    fn jvms_add_up_and_the_last_input_for_a_target_stands() {
         let mut journal = Journal::default();
         journal.absorb(parse(SAMPLE));
         journal.absorb(parse(SAMPLE));
-        assert_eq!((journal.tries, journal.millis, &*journal.found["goal 3"]), (80, 1000, "0( 1=128 )"));
+        assert_eq!((journal.tries, journal.millis, &*journal.found["target 3"]), (80, 1000, "0( 1=128 )"));
         assert!(!journal.is_fruitful);
     }
 }

@@ -15,7 +15,7 @@ use crate::journal::{self, Event, Failure, Frame, Journal};
 use crate::marked::{self, Preconditions};
 use crate::plan::{Deadline, Plan, Purpose, Task, Wanted};
 use crate::saved;
-use crate::watched::{Targets, Watched};
+use crate::watched::{Guidance, Watched};
 use crate::{Explorer, Subject};
 
 /// JVMs that one property may cost, in a round of search and in its replays.
@@ -42,7 +42,7 @@ const BETWEEN_LINES: Duration = Duration::from_secs(2);
 /// One property's search, as far as it has come.
 pub(crate) struct Searched<'a, 'p> {
     pub subject: &'a Subject<'a, 'p>,
-    pub targets: Targets<'p>,
+    pub guidance: Guidance<'p>,
     /// What its own tries do that foreign code may not. With any, it gets only inputs that its generators can make.
     pub outside: Vec<Effect>,
     pub journal: Journal,
@@ -345,16 +345,16 @@ impl<'a, 'p> Jvms<'a, 'p> {
             max_tries: self.tries_left(searched),
             try_millis: try_limit.as_millis() as u64,
             seed: seed.finish().cast_signed(),
-            hunts: settings.hunts,
+            seeks_failures: settings.seeks_failures,
             observes: searched.journal.observed.is_none() && settings.debug_port.is_none(),
             preconditions: Preconditions {
                 all: self.is_unguarded || !searched.outside.is_empty(),
-                parameters: marked::parameters(self.explorer, searched.subject.leads.reach.methods[0].method),
+                parameters: marked::parameters(self.explorer, searched.subject.openings.reach.methods[0].method),
                 ends: &self.marked,
             },
             replays_finds: searched.subject.only.is_some(),
             replays: &job.replays,
-            targets: &searched.targets,
+            guidance: &searched.guidance,
         })
     }
 

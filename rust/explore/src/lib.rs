@@ -34,7 +34,7 @@ use std::time::{Duration, Instant};
 
 use propcov_classfile::Program;
 use propcov_coverage::jacoco::ProbeMaps;
-use propcov_coverage::{Leads, Scorer};
+use propcov_coverage::{Openings, Scorer};
 use propcov_model::{Abilities, Exploration, Location, PropertyResult, Status};
 use propcov_run::{Error, Host, Standby, Strategy, TestJvm};
 
@@ -66,7 +66,7 @@ pub struct Settings {
     /// For each property. A search that time does not cut short then repeats with its seed.
     pub tries: Option<u32>,
     /// Whether a search goes on after its last gap, to look for failures.
-    pub hunts: bool,
+    pub seeks_failures: bool,
     /// Whether the finds are made into changes to the tests.
     pub patches: bool,
     /// With it, nothing is searched, and the only subject must be its property.
@@ -84,7 +84,7 @@ pub struct Explorer<'a, 'p> {
     pub settings: &'a Settings,
     /// The ways in which the build runs tests, with the strategy of the run that found the gaps.
     pub setups: Vec<(&'a TestJvm, Strategy)>,
-    /// When the work began, which finding the subjects' leads is part of.
+    /// When the work began, which finding the subjects' openings is part of.
     pub start: Instant,
     /// The lines that some property of the module covers.
     pub covered: &'a BTreeSet<Location>,
@@ -101,7 +101,7 @@ pub struct Subject<'a, 'p> {
     pub result: &'a PropertyResult,
     /// For the log.
     pub name: String,
-    pub leads: Leads<'p>,
+    pub openings: Openings<'p>,
     /// A position in `Explorer::setups`.
     pub setup: usize,
     /// All that a short search looks for.
@@ -174,11 +174,11 @@ impl<'p> Explorer<'_, 'p> {
         let mut watched = Watched::new(self.program);
         let mut all = Vec::new();
         for subject in subjects {
-            let targets = watched.add(self.program, subject);
+            let guidance = watched.add(self.program, subject);
             let outside = self.setups[subject.setup].0.guard.obstacles(&subject.result.execution).cloned().collect();
-            all.push(Searched { subject, targets, outside, journal: Journal::default(), tear_down_failed: false });
+            all.push(Searched { subject, guidance, outside, journal: Journal::default(), tear_down_failed: false });
         }
-        all.iter_mut().for_each(|it| it.targets.live = watched.live_marks(&it.subject.leads));
+        all.iter_mut().for_each(|it| it.guidance.live = watched.live_probes(&it.subject.openings));
         (watched, all)
     }
 
@@ -198,10 +198,10 @@ impl<'p> Explorer<'_, 'p> {
     }
 }
 
-/// Each input once, failures before the inputs that only reach goals.
+/// Each input once, failures before the inputs that only reach targets.
 fn to_replay(journal: &Journal) -> Vec<Wanted> {
     let wanted = |purpose, choices: &String| Wanted { purpose, choices: choices.clone() };
-    let purpose = |key: &str| if key.starts_with("failure") { Purpose::Failure } else { Purpose::Goal };
+    let purpose = |key: &str| if key.starts_with("failure") { Purpose::Failure } else { Purpose::Target };
     let found = journal.found.iter().map(|(key, choices)| wanted(purpose(key), choices));
     let abandoned = journal.abandoned.values().filter(|it| it.is_small());
     let blocked = journal.blocked.values().filter(|it| it.is_small()).map(|it| &it.choices);

@@ -1,7 +1,7 @@
 //! Says what a gap's comparison saw under the property's own generator.
 
 use propcov_classfile::{Op, Program};
-use propcov_coverage::Lead;
+use propcov_coverage::Opening;
 use propcov_model::{Seen, Values};
 use propcov_reach::explain;
 use serde::Deserialize;
@@ -28,8 +28,8 @@ impl Operand {
 }
 
 /// `None` where the numbers would say nothing: for booleans, enums and hash codes.
-pub(crate) fn describe(program: &Program, lead: &Lead, operands: &[Operand; 2]) -> Option<Vec<Seen>> {
-    let (method, from) = lead.from;
+pub(crate) fn describe(program: &Program, opening: &Opening, operands: &[Operand; 2]) -> Option<Vec<Seen>> {
+    let (method, from) = opening.from;
     let ops = &method.code.as_ref()?.ops;
     let before = ops.get((from as usize).checked_sub(1)?)?;
     let is_call_of =
@@ -41,7 +41,7 @@ pub(crate) fn describe(program: &Program, lead: &Lead, operands: &[Operand; 2]) 
         let is_hidden = matches!(before, Op::Load(_, slot) if method.code.as_ref()?.local(*slot, from).is_none());
         return left.filter(|_| !is_code && !is_hidden).map(|values| vec![Seen::Switch { values }]);
     }
-    let condition = explain::condition(program, method, from, lead.to.1);
+    let condition = explain::condition(program, method, from, opening.to.1);
     let is_test = matches!(before, Op::Invoke(_, callee) if program.text(callee.descriptor).ends_with(")Z"));
     if is_test && (!operands[0].texts.is_empty() || is_call_of(before, &["equals"])) {
         // One side is mostly a constant, which the condition shows.

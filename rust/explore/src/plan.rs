@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use crate::marked::Preconditions;
-use crate::watched::{Targets, Watched};
+use crate::watched::{Guidance, Watched};
 
 #[derive(Serialize)]
 pub(crate) struct Plan<'a> {
@@ -44,8 +44,8 @@ pub(crate) struct Task<'a> {
     /// How long a try may take, if the framework's own are quick. 0 for no limit.
     pub try_millis: u64,
     pub seed: i64,
-    /// Whether it goes on after the last goal, to look for failures.
-    pub hunts: bool,
+    /// Whether it goes on after the last target, to look for failures.
+    pub seeks_failures: bool,
     /// Whether the framework's own tries run first.
     pub observes: bool,
     pub preconditions: Preconditions<'a>,
@@ -54,7 +54,7 @@ pub(crate) struct Task<'a> {
     /// If there are any, nothing is searched.
     pub replays: &'a [Wanted],
     #[serde(flatten)]
-    pub targets: &'a Targets<'a>,
+    pub guidance: &'a Guidance<'a>,
 }
 
 /// An input to replay.
@@ -73,7 +73,7 @@ pub(crate) enum Purpose {
     Describe,
     /// It is repeated until it is known to be steady or flaky.
     Failure,
-    Goal,
+    Target,
     /// It runs once, as the only try of its property.
     Once,
     /// It runs once, with no limit of time.
@@ -90,7 +90,7 @@ mod tests {
     #[test]
     fn a_plan_has_the_keys_of_the_example() {
         let example: Value = serde_json::from_str(include_str!("../../../tests/examples/search.json")).unwrap();
-        let (watched, targets) = (Watched::default(), Targets::default());
+        let (watched, guidance) = (Watched::default(), Guidance::default());
         let task = Task {
             property: 0,
             begun: PathBuf::new(),
@@ -99,12 +99,12 @@ mod tests {
             max_tries: None,
             try_millis: 0,
             seed: 0,
-            hunts: false,
+            seeks_failures: false,
             observes: true,
             preconditions: Preconditions::default(),
             replays_finds: true,
             replays: &[],
-            targets: &targets,
+            guidance: &guidance,
         };
         let deadline = Some(Deadline { at_millis: 0, least_millis: 0, lanes: 1 });
         let plan = json!(Plan { watched: &watched, deadline, tasks: [("PROPERTY".to_owned(), task)].into() });

@@ -1,13 +1,13 @@
 //! Decides what the runner watches in a module, and what each property's search aims at.
 //!
-//! A mark is an instruction whose running is noted: each start of a block or line in a reached method, and the entry
-//! of every other method of the project, which shows when the analysis was wrong. A goal is a mark that a lead ends
-//! in. A site is a comparison, and an aim is the outcome of a site that leads to a goal or to a `throw`.
+//! A probe is an instruction whose running is noted: each start of a block or line in a reached method, and the entry
+//! of every other method of the project, which shows when the analysis was wrong. A target is a probe where an opening
+//! ends. A site is a comparison, and a condition is the outcome of a site that leads to a target or to a `throw`.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use propcov_classfile::{Code, Constant, Dispatch, Method, Op, Operands, Origin, Program, Relation, Sym};
-use propcov_coverage::{Lead, Leads, file_key};
+use propcov_coverage::{Opening, Openings, file_key};
 use propcov_model::{GapKind, Location};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
@@ -29,7 +29,7 @@ struct InMethod {
     /// The arithmetic of tests is watched for values that it loses.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     is_test: bool,
-    marks: BTreeMap<u32, usize>,
+    probes: BTreeMap<u32, usize>,
     sites: BTreeMap<u32, usize>,
 }
 
@@ -41,25 +41,25 @@ pub(crate) struct Watched<'p> {
     classes: BTreeMap<&'p str, BTreeMap<String, InMethod>>,
     /// The classes that the properties can reach. A JVM that has loaded them earlier weaves them again.
     reached: BTreeSet<&'p str>,
-    marks: usize,
+    probes: usize,
     sites: usize,
     outside_main: Vec<usize>,
     /// By binary name: the class and those that extend it.
     subtypes: BTreeMap<String, Vec<String>>,
-    /// By mark.
+    /// By probe.
     #[serde(skip)]
     pub instructions: Vec<Instruction<'p>>,
     #[serde(skip)]
-    pub mark_at: FxHashMap<Instruction<'p>, usize>,
+    pub probe_at: FxHashMap<Instruction<'p>, usize>,
     /// By the jump or switch that the site decides.
     #[serde(skip)]
     pub site_of: FxHashMap<Instruction<'p>, usize>,
 }
 
 #[derive(Serialize)]
-struct Aim {
+struct Condition {
     site: usize,
-    goal: usize,
+    target: usize,
     /// Of `<`, `=` and `>`, those that may stand between the left operand and the right one plus `offset`.
     relation: &'static str,
     offset: i32,
@@ -68,20 +68,20 @@ struct Aim {
 /// One gap of a short search, which ends when a passing try runs any of its lines.
 #[derive(Serialize)]
 struct Wanted {
-    /// The marks on the lines behind it that no property covers.
+    /// The probes on the lines behind it that no property covers.
     lines: Vec<usize>,
-    /// The goals on the way there.
+    /// The targets on the way there.
     ways: Vec<usize>,
 }
 
 /// For one property.
 #[derive(Default, Serialize)]
-pub(crate) struct Targets<'p> {
-    aims: Vec<Aim>,
-    pub goals: Vec<usize>,
-    /// If there are any, they take the place of the goals.
+pub(crate) struct Guidance<'p> {
+    conditions: Vec<Condition>,
+    pub targets: Vec<usize>,
+    /// If there are any, they take the place of the targets.
     gaps: Vec<Wanted>,
-    /// The marks that the analysis found a way to, and on from there to a pass.
+    /// The probes that the analysis found a way to, and on from there to a pass.
     pub live: BTreeSet<usize>,
     numbers: Vec<String>,
     strings: Vec<&'p str>,
@@ -93,7 +93,7 @@ impl<'p> Watched<'p> {
         for class in program.project_classes() {
             watched.classes.entry(program.text(class.name)).or_default();
             for method in class.methods.iter().filter(|it| it.code.is_some() && program.text(it.name) != "<clinit>") {
-                watched.mark(program, (method, 0));
+                watched.probe(program, (method, 0));
             }
             let subtypes = program.project_subtypes(class.name).map(|subtype| program.binary_name(subtype.name));
             watched.subtypes.insert(program.binary_name(class.name), subtypes.collect());
@@ -101,58 +101,64 @@ impl<'p> Watched<'p> {
         watched
     }
 
-    /// Watches what one more property can reach. Call [`Self::live_marks`] once all are added.
-    pub(crate) fn add(&mut self, program: &'p Program, subject: &Subject<'_, 'p>) -> Targets<'p> {
-        let (mut targets, leads) = (Targets::default(), &subject.leads);
-        let is_on_way = |lead: &Lead, gap: usize| {
-            let behind = subject.result.coverage.gaps[gap].behind.get(&lead.at.file);
-            lead.gap.map_or(behind.is_some_and(|it| it.contains(&lead.at.line)), |own| own == gap)
+    /// Watches what one more property can reach. Call [`Self::live_probes`] once all are added.
+    pub(crate) fn add(&mut self, program: &'p Program, subject: &Subject<'_, 'p>) -> Guidance<'p> {
+        let (mut guidance, openings) = (Guidance::default(), &subject.openings);
+        let is_on_way = |opening: &Opening, gap: usize| {
+            let behind = subject.result.coverage.gaps[gap].behind.get(&opening.at.file);
+            opening.gap.map_or(behind.is_some_and(|it| it.contains(&opening.at.line)), |own| own == gap)
         };
-        for lead in &leads.leads {
-            let goal = self.mark(program, lead.to);
-            self.reached.insert(program.text(lead.to.0.class));
-            if subject.only.as_ref().is_some_and(|gaps| !gaps.keys().any(|gap| is_on_way(lead, *gap))) {
+        for opening in &openings.openings {
+            let target = self.probe(program, opening.to);
+            self.reached.insert(program.text(opening.to.0.class));
+            if subject.only.as_ref().is_some_and(|gaps| !gaps.keys().any(|gap| is_on_way(opening, *gap))) {
                 continue;
             }
-            if !targets.goals.contains(&goal) {
-                targets.goals.push(goal);
+            if !guidance.targets.contains(&target) {
+                guidance.targets.push(target);
             }
-            if lead.kind == GapKind::Branch {
-                targets.aims.extend(self.aims(program, lead.from, lead.to.1));
+            if opening.kind == GapKind::Branch {
+                guidance.conditions.extend(self.conditions(program, opening.from, opening.to.1));
             }
         }
-        let mut marks_on: BTreeMap<Location, Vec<usize>> = BTreeMap::new();
-        for reached in &leads.reach.methods {
+        let mut probes_on: BTreeMap<Location, Vec<usize>> = BTreeMap::new();
+        for reached in &openings.reach.methods {
             let Some(code) = &reached.method.code else { continue };
             self.reached.insert(program.text(reached.method.class));
             let file = program.class(reached.method.class).map(|class| file_key(program, class));
             for ordinal in starts(code, reached.method.origin) {
-                let mark = self.mark(program, (reached.method, ordinal));
+                let probe = self.probe(program, (reached.method, ordinal));
                 if let Some((file, line)) = file.as_ref().filter(|_| subject.only.is_some()).zip(code.line(ordinal)) {
-                    marks_on.entry(Location { file: file.clone(), line }).or_default().push(mark);
+                    probes_on.entry(Location { file: file.clone(), line }).or_default().push(probe);
                 }
             }
             for at in reached.live.ones() {
-                targets.take_constants(program, &code.ops[at]);
+                guidance.take_constants(program, &code.ops[at]);
                 if subject.only.is_none() && matches!(code.ops[at], Op::If(..) | Op::Switch(_)) {
                     for to in code.successors(at as u32).filter(|to| ends_in_throw(code, *to)) {
-                        targets.aims.extend(self.aims(program, (reached.method, at as u32), to));
+                        guidance.conditions.extend(self.conditions(program, (reached.method, at as u32), to));
                     }
                 }
             }
         }
         for (gap, uncovered) in subject.only.iter().flatten() {
-            let lines = uncovered.iter().filter_map(|at| marks_on.get(at)).flatten().copied().collect();
-            let ways = leads.leads.iter().filter(|lead| is_on_way(lead, *gap)).map(|lead| self.mark_at[&lead.to]);
-            targets.gaps.push(Wanted { lines, ways: ways.collect() });
+            let lines = uncovered.iter().filter_map(|at| probes_on.get(at)).flatten().copied().collect();
+            let ways = openings
+                .openings
+                .iter()
+                .filter(|opening| is_on_way(opening, *gap))
+                .map(|opening| self.probe_at[&opening.to]);
+            guidance.gaps.push(Wanted { lines, ways: ways.collect() });
         }
-        targets
+        guidance
     }
 
-    /// Other properties' goals add marks to methods that this one reaches.
-    pub(crate) fn live_marks(&self, leads: &Leads<'p>) -> BTreeSet<usize> {
-        let live = leads.reach.methods.iter().flat_map(|it| it.viable.ones().map(|at| (it.method, at as u32)));
-        live.chain(leads.leads.iter().map(|lead| lead.to)).filter_map(|it| self.mark_at.get(&it).copied()).collect()
+    /// Other properties' targets add probes to methods that this one reaches.
+    pub(crate) fn live_probes(&self, openings: &Openings<'p>) -> BTreeSet<usize> {
+        let live = openings.reach.methods.iter().flat_map(|it| it.viable.ones().map(|at| (it.method, at as u32)));
+        live.chain(openings.openings.iter().map(|opening| opening.to))
+            .filter_map(|it| self.probe_at.get(&it).copied())
+            .collect()
     }
 
     fn in_method(&mut self, program: &'p Program, method: &Method) -> &mut InMethod {
@@ -161,33 +167,33 @@ impl<'p> Watched<'p> {
         self.classes.entry(program.text(method.class)).or_default().entry(name).or_insert_with(new)
     }
 
-    fn mark(&mut self, program: &'p Program, instruction @ (method, ordinal): Instruction<'p>) -> usize {
-        if let Some(known) = self.mark_at.get(&instruction) {
+    fn probe(&mut self, program: &'p Program, instruction @ (method, ordinal): Instruction<'p>) -> usize {
+        if let Some(known) = self.probe_at.get(&instruction) {
             return *known;
         }
-        let mark = self.marks;
-        self.marks += 1;
+        let probe = self.probes;
+        self.probes += 1;
         self.instructions.push(instruction);
-        self.mark_at.insert(instruction, mark);
-        self.in_method(program, method).marks.insert(ordinal, mark);
+        self.probe_at.insert(instruction, probe);
+        self.in_method(program, method).probes.insert(ordinal, probe);
         if method.origin != Origin::Main {
-            self.outside_main.push(mark);
+            self.outside_main.push(probe);
         }
-        mark
+        probe
     }
 
-    fn aims(&mut self, program: &'p Program, jump @ (method, from): Instruction<'p>, to: u32) -> Vec<Aim> {
+    fn conditions(&mut self, program: &'p Program, jump @ (method, from): Instruction<'p>, to: u32) -> Vec<Condition> {
         let found = method.code.as_ref().and_then(|code| comparison(program, code, from, to));
         let Some((ordinal, outcomes)) = found else { return Vec::new() };
-        let goal = self.mark(program, (method, to));
+        let target = self.probe(program, (method, to));
         let site = *self.site_of.entry(jump).or_insert(self.sites);
         self.sites = self.site_of.len();
         self.in_method(program, method).sites.insert(ordinal, site);
-        outcomes.into_iter().map(|(relation, offset)| Aim { site, goal, relation, offset }).collect()
+        outcomes.into_iter().map(|(relation, offset)| Condition { site, target, relation, offset }).collect()
     }
 }
 
-impl<'p> Targets<'p> {
+impl<'p> Guidance<'p> {
     fn take_constants(&mut self, program: &'p Program, op: &Op) {
         let numbers = match op {
             Op::Push(Constant::Int(number)) => vec![number.to_string()],
@@ -216,10 +222,9 @@ fn starts(code: &Code, origin: Origin) -> BTreeSet<u32> {
     let mut starts: BTreeSet<u32> = code.handlers.iter().map(|handler| handler.target).chain([0]).collect();
     for at in 0..size {
         starts.extend((origin == Origin::Test && matches!(code.ops[at as usize], Op::Return(_))).then_some(at));
-        let targets = code.jump_targets(at);
-        let breaks =
-            !targets.is_empty() || !code.ops[at as usize].falls_through() || code.line(at) != code.line(at + 1);
-        starts.extend(targets.into_iter().chain((breaks && at + 1 < size).then_some(at + 1)));
+        let jumps = code.jump_targets(at);
+        let breaks = !jumps.is_empty() || !code.ops[at as usize].falls_through() || code.line(at) != code.line(at + 1);
+        starts.extend(jumps.into_iter().chain((breaks && at + 1 < size).then_some(at + 1)));
     }
     starts
 }

@@ -18,7 +18,7 @@ pub(super) fn execute(run: &Run, due: Due) -> Result<Outcome> {
         let Options { budget, total, search_tries: tries, debug_port, patches, .. } = *options;
         measure(
             measurement,
-            &Settings { budget, total, tries, hunts: true, patches, replay: replay.clone(), debug_port },
+            &Settings { budget, total, tries, seeks_failures: true, patches, replay: replay.clone(), debug_port },
         )
     })?;
     conclude(run, &results, judge::by_status)

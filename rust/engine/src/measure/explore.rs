@@ -93,10 +93,11 @@ fn subjects<'a, 'p>(
     let &Scored { context, scorer, maps, runs, ran_in, predictions, .. } = scored;
     let subject = |(index, only): (usize, _)| {
         let (result, body, prediction) = (&results[index], runs[index].body.as_ref()?, predictions[index].as_ref()?);
-        let leads = ExecData::read(body).map_err(Error::broken);
-        let leads = leads.and_then(|body| scorer.leads(result, prediction, &body, maps).map_err(Error::broken));
+        let openings = ExecData::read(body).map_err(Error::broken);
+        let openings =
+            openings.and_then(|body| scorer.openings(result, prediction, &body, maps).map_err(Error::broken));
         let name = short_name(&result.property);
-        Some(leads.map(|leads| (index, Subject { result, name, leads, setup: ran_in[index], only })))
+        Some(openings.map(|openings| (index, Subject { result, name, openings, setup: ran_in[index], only })))
     };
     let subjects = context.pool.install(|| chosen.into_par_iter().filter_map(subject).collect::<Result<Vec<_>>>());
     Ok(subjects?.into_iter().unzip())
@@ -142,7 +143,7 @@ pub(crate) fn explore(scored: &Scored, settings: &Settings, report: &mut Report)
     let (start, context, module) = (Instant::now(), scored.context, scored.context.module);
     let is_wanted = |result: &PropertyResult| match &settings.replay {
         Some(input) => input.module == module.name && input.property == result.property.id(),
-        None => settings.hunts || !result.coverage.gaps.is_empty(),
+        None => settings.seeks_failures || !result.coverage.gaps.is_empty(),
     };
     if let Some(input) =
         settings.replay.as_ref().filter(|it| it.module == module.name && !results.iter().any(is_wanted))

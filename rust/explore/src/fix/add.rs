@@ -31,11 +31,11 @@ pub(super) fn propose(fixer: &Fixer) -> Vec<Proposal> {
     for position in positions {
         let result = fixer.result(position);
         let Some((found, written)) = result.exploration.as_ref().zip(fixer.written(position)) else { continue };
-        let (mut all_aims, mut inputs) = (Lines::new(), Vec::<&Input>::new());
+        let (mut all_wanted_lines, mut inputs) = (Lines::new(), Vec::<&Input>::new());
         for (index, gap) in result.coverage.gaps.iter().enumerate() {
-            let aims = &fixer.behind(position, index) - fixer.covered;
+            let wanted_lines = &fixer.behind(position, index) - fixer.covered;
             let count = tried.entry(&gap.at).or_default();
-            if aims.is_empty() || found.passing_witness(index).is_none() || *count == TRIES_FOR_A_GAP {
+            if wanted_lines.is_empty() || found.passing_witness(index).is_none() || *count == TRIES_FOR_A_GAP {
                 continue;
             }
             *count += 1;
@@ -44,13 +44,15 @@ pub(super) fn propose(fixer: &Fixer) -> Vec<Proposal> {
                     inputs.push(&witness.input);
                 }
             }
-            all_aims.extend(aims);
+            all_wanted_lines.extend(wanted_lines);
         }
         // One input often gets past several gaps, and the examples for the others are then needless.
-        examples.extend(inputs.into_iter().filter_map(|it| adder.example(position, &written, it, all_aims.clone())));
+        examples.extend(
+            inputs.into_iter().filter_map(|it| adder.example(position, &written, it, all_wanted_lines.clone())),
+        );
         // Other numbers could be ones that the guard has blocked.
-        if !all_aims.is_empty() && found.blocked.is_empty() {
-            narrowed.extend(adder.narrowed(position, &written, all_aims));
+        if !all_wanted_lines.is_empty() && found.blocked.is_empty() {
+            narrowed.extend(adder.narrowed(position, &written, all_wanted_lines));
         }
         for input in found.failures.iter().filter(|it| it.flaky.is_none() && !it.is_endless && it.example.is_some()) {
             if causes.insert(&input.signature) {
@@ -68,7 +70,7 @@ struct Adder<'a, 'p> {
 }
 
 impl Adder<'_, '_> {
-    fn example(&mut self, position: usize, written: &Written, input: &Input, aims: Lines) -> Option<Proposal> {
+    fn example(&mut self, position: usize, written: &Written, input: &Input, wanted_lines: Lines) -> Option<Proposal> {
         let example = input.example.as_ref().filter(|it| it.len() <= LONGEST_EXAMPLE)?;
         let property = &self.fixer.result(position).property;
         let (head, body) = example.split_once('\n')?.1.split_once(" {\n")?;
@@ -82,11 +84,18 @@ impl Adder<'_, '_> {
         let edit = insert(written, &annotation, &signature, body.strip_suffix("\n}")?.trim(), fails_for.is_some())?;
         let summary = format!("adds {name}, a test with {}", input.summary);
         let descriptor = format!("(){}", property.descriptor.rsplit(')').next()?);
-        Some(proposal(position, written, edit, summary, aims, Effect::Adds { method: name, descriptor, fails_for }))
+        Some(proposal(
+            position,
+            written,
+            edit,
+            summary,
+            wanted_lines,
+            Effect::Adds { method: name, descriptor, fails_for },
+        ))
     }
 
     /// The property once more, on so few numbers that equal and neighbouring ones come together.
-    fn narrowed(&mut self, position: usize, written: &Written, aims: Lines) -> Option<Proposal> {
+    fn narrowed(&mut self, position: usize, written: &Written, wanted_lines: Lines) -> Option<Proposal> {
         let (result, Written { file, declaration, .. }) = (self.fixer.result(position), written);
         let each = declaration.parameters.iter().zip(&written.types);
         let edits = Vec::from_iter(each.map(|(parameter, ty)| self.narrow(written, parameter, ty)));
@@ -113,7 +122,7 @@ impl Adder<'_, '_> {
         let edit = insert(written, &annotation, signature.trim_end(), &format!("{verb}{method}({arguments});"), false)?;
         let summary = format!("adds {name}, which runs {method} on a narrow range, so that values meet");
         let effect = Effect::Adds { method: name, descriptor, fails_for: None };
-        Some(proposal(position, written, edit, summary, aims, effect))
+        Some(proposal(position, written, edit, summary, wanted_lines, effect))
     }
 
     /// The range keeps a lower end that is written, and otherwise starts at zero.
@@ -149,9 +158,16 @@ impl Adder<'_, '_> {
     }
 }
 
-fn proposal(position: usize, written: &Written, edit: Edit, summary: String, aims: Lines, effect: Effect) -> Proposal {
+fn proposal(
+    position: usize,
+    written: &Written,
+    edit: Edit,
+    summary: String,
+    wanted_lines: Lines,
+    effect: Effect,
+) -> Proposal {
     let at = written.file.location(written.declaration.name_at);
-    Proposal { at, edit, summary, aims: BTreeMap::from([(position, aims)]), effect, fallback: None }
+    Proposal { at, edit, summary, wanted_lines: BTreeMap::from([(position, wanted_lines)]), effect, fallback: None }
 }
 
 /// A method in the file's own indentation and line ends. A tab in `signature` stands for one level. One that fails goes

@@ -44,7 +44,7 @@ struct Proposal {
     edit: Edit,
     summary: String,
     /// For each property that it is meant for, by position, the missed lines that it may reach.
-    aims: BTreeMap<usize, Lines>,
+    wanted_lines: BTreeMap<usize, Lines>,
     effect: Effect,
     /// What to try if this one does not hold.
     fallback: Option<Box<Proposal>>,

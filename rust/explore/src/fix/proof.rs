@@ -78,7 +78,7 @@ pub(super) fn prove(fixer: &Fixer, bench: &mut Bench, proposals: Vec<Proposal>) 
 fn cost(fixer: &Fixer, proposal: &Proposal) -> Duration {
     let positions = match &proposal.effect {
         Effect::Alters(altered) => altered.clone(),
-        Effect::Adds { .. } => proposal.aims.keys().copied().collect(),
+        Effect::Adds { .. } => proposal.wanted_lines.keys().copied().collect(),
     };
     positions.iter().map(|it| 2 * (Duration::from_millis(fixer.result(*it).execution.millis) + EACH_RUN)).sum()
 }
@@ -88,9 +88,9 @@ fn runs_of(fixer: &Fixer, proposal: &Proposal) -> Vec<Property> {
     let positions = match &proposal.effect {
         Effect::Alters(altered) => altered.clone(),
         Effect::Adds { fails_for: Some(_), .. } => Vec::new(),
-        Effect::Adds { .. } => proposal.aims.keys().flat_map(|it| fixer.twins(*it)).collect(),
+        Effect::Adds { .. } => proposal.wanted_lines.keys().flat_map(|it| fixer.twins(*it)).collect(),
     };
-    let all = positions.iter().chain(proposal.aims.keys());
+    let all = positions.iter().chain(proposal.wanted_lines.keys());
     all.filter(|it| fixer.result(**it).execution.status == Status::Passed)
         .map(|it| run_of(fixer, proposal, *it))
         .collect()
@@ -123,10 +123,14 @@ fn gains(fixer: &Fixer, proposal: &Proposal, runs: &[Runs]) -> Option<Vec<(usize
             return None;
         }
     }
-    let reached = |(position, aims): (&usize, &Lines)| {
-        (*position, seen(run_of(fixer, proposal, *position)).fold(aims.clone(), |lines, it| &lines & &it.covered))
+    let reached = |(position, wanted_lines): (&usize, &Lines)| {
+        (
+            *position,
+            seen(run_of(fixer, proposal, *position)).fold(wanted_lines.clone(), |lines, it| &lines & &it.covered),
+        )
     };
-    let gains = Vec::from_iter(proposal.aims.iter().map(reached).filter(|it| is_meant_to_fail || !it.1.is_empty()));
+    let gains =
+        Vec::from_iter(proposal.wanted_lines.iter().map(reached).filter(|it| is_meant_to_fail || !it.1.is_empty()));
     (!gains.is_empty()).then_some(gains)
 }
 

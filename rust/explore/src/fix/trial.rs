@@ -46,7 +46,8 @@ impl<'a, 'p> Bench<'a, 'p> {
     /// Notes that there is no time to prove these.
     pub(super) fn give_up(&mut self, proposals: &[Proposal]) {
         let note = "a change is left out: the module's time ran out before its proof";
-        self.notes.extend(proposals.iter().flat_map(|it| it.aims.keys()).map(|owner| (*owner, note.to_owned())));
+        self.notes
+            .extend(proposals.iter().flat_map(|it| it.wanted_lines.keys()).map(|owner| (*owner, note.to_owned())));
     }
 
     /// Takes out the proposals that do not compile, and returns them.
@@ -78,7 +79,7 @@ impl<'a, 'p> Bench<'a, 'p> {
                 let names_none = !proposals.iter().any(is_named);
                 blamed = proposals.iter().map(|it| names_none || is_named(it)).collect();
                 let note = format!("no change could be proved: {}", messages.lines().next().unwrap_or_default());
-                let owners = proposals.iter().zip(&blamed).filter(|it| *it.1).flat_map(|it| it.0.aims.keys());
+                let owners = proposals.iter().zip(&blamed).filter(|it| *it.1).flat_map(|it| it.0.wanted_lines.keys());
                 self.notes.extend(owners.map(|owner| (*owner, note.clone())));
             }
             let mut blamed = blamed.into_iter();

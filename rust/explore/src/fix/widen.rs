@@ -39,7 +39,7 @@ struct Need<'a> {
     outward: i128,
     limit: i128,
     farthest: i128,
-    aims: BTreeMap<usize, Lines>,
+    wanted_lines: BTreeMap<usize, Lines>,
     /// The properties that may get other inputs.
     altered: Vec<usize>,
 }
@@ -65,10 +65,17 @@ pub(super) fn propose(fixer: &Fixer) -> Vec<Proposal> {
                 Place::Argument { .. } => users(fixer, file),
                 _ => fixer.twins(position),
             };
-            let need = Need { place, outward, limit: limit * outward, farthest: value, aims: BTreeMap::new(), altered };
+            let need = Need {
+                place,
+                outward,
+                limit: limit * outward,
+                farthest: value,
+                wanted_lines: BTreeMap::new(),
+                altered,
+            };
             let need = needs.entry((&file.key, edit.range.start, edit.text)).or_insert(need);
             need.farthest = need.farthest.max(value);
-            need.aims.entry(position).or_default().extend(fixer.behind(position, gap));
+            need.wanted_lines.entry(position).or_default().extend(fixer.behind(position, gap));
         }
     }
     needs.values().map(|need| need.proposal(roomy(need.limit, need.farthest))).collect()
@@ -102,7 +109,7 @@ impl Need<'_> {
             at: file.location(edit.range.start),
             edit,
             summary,
-            aims: self.aims.clone(),
+            wanted_lines: self.wanted_lines.clone(),
             effect: Effect::Alters(self.altered.clone()),
             fallback: (bound != self.farthest).then(|| Box::new(self.proposal(self.farthest))),
         }

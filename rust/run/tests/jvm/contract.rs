@@ -66,7 +66,7 @@ pub(crate) fn search(project: &Project, ran: &Ran, standby: Option<&Standby>, mi
 fn lifted(messages: &[Value]) -> (&str, &str) {
     assert!(messages.iter().all(|it| it["event"] != "note"), "{messages:#?}");
     let replay = messages.iter().find(|it| it["event"] == "replayed").unwrap_or_else(|| panic!("{messages:#?}"));
-    assert_eq!(replay["marks"], Value::from([0, 1]));
+    assert_eq!(replay["probes"], Value::from([0, 1]));
     let bound = &replay["lifted"][0];
     (bound["kind"].as_str().unwrap(), bound["limit"].as_str().unwrap())
 }

@@ -24,8 +24,8 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The one way in which a search makes a try. Each is counted, offered to the finds, the aims and
- * the corpus, and credited to the move and the changes that led to it.
+ * The one way in which a search makes a try. Each is counted, offered to the finds, the conditions
+ * and the corpus, and credited to the move and the changes that led to it.
  */
 final class Attempts {
   private static final long HEARTBEAT = TimeUnit.MILLISECONDS.toNanos(500);
@@ -99,7 +99,7 @@ final class Attempts {
     int version = finds.version;
     finds.offer(attempt);
     if (kind == Ending.Kind.PASSED) {
-      Watch.teachAims(attempt.input);
+      Watch.teachConditions(attempt.input);
     }
     if ((kind == Ending.Kind.TOO_SLOW || kind == Ending.Kind.TOO_LARGE) && troubles.add(kind)) {
       journal.send(
@@ -112,13 +112,13 @@ final class Attempts {
     return attempt;
   }
 
-  /** A try that breaks an assumption shows which goals lie behind it, and finds nothing else. */
+  /** A try that breaks an assumption shows which targets lie behind it, and finds nothing else. */
   void makeWithoutAssumptions(Node template) {
-    int known = finds.version + finds.discardedGoals().length;
+    int known = finds.version + finds.discardedTargets().length;
     Assumptions.waive();
     Try attempt = tries.run(template, null);
     finds.offer(Assumptions.restore() ? new Try(attempt.input, Ending.DISCARDED, null) : attempt);
-    boolean isFind = finds.version + finds.discardedGoals().length > known;
+    boolean isFind = finds.version + finds.discardedTargets().length > known;
     record(attempt, false, isFind, Collections.emptyList());
   }
 
@@ -141,16 +141,16 @@ final class Attempts {
   void report(boolean mustStore) {
     heartbeat = budget.elapsed();
     JsonArray approaches = Json.array();
-    task.aims.stream()
-        .filter(aim -> aim.nearest != null)
-        .forEach(aim -> approaches.add(aim.toJson()));
+    task.conditions.stream()
+        .filter(condition -> condition.nearest != null)
+        .forEach(condition -> approaches.add(condition.toJson()));
     journal.send(
         Journal.of("progress")
             .add("tries", count)
             .add("millis", TimeUnit.NANOSECONDS.toMillis(heartbeat))
             .add("quietMillis", TimeUnit.NANOSECONDS.toMillis(heartbeat - lastNews))
             .add("approaches", approaches)
-            .add("discarded", Json.array(finds.discardedGoals()))
+            .add("discarded", Json.array(finds.discardedTargets()))
             .add("moves", tallies()));
     if (mustStore || (lastNews > saved && heartbeat - saved > 4 * HEARTBEAT)) {
       saved = heartbeat;

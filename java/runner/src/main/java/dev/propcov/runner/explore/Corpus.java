@@ -23,7 +23,7 @@ final class Corpus {
     }
   }
 
-  /** A larger input is slow to vary. It stays only as a find, or as the nearest to an aim. */
+  /** A larger input is slow to vary. It stays only as a find, or as the nearest to a condition. */
   private static final int MAX_ELEMENTS = 2_000;
 
   final List<Entry> own = new ArrayList<>();

@@ -47,8 +47,8 @@ final class Evidence {
   private final String signature;
   private final Budget budget;
   private final Random random = new Random(0);
-  private final BitSet passingMarks = new BitSet();
-  private final BitSet nearestMarks = new BitSet();
+  private final BitSet passingProbes = new BitSet();
+  private final BitSet nearestProbes = new BitSet();
 
   /** The places in the tests that lose a value in passing tries too, as a hash does. */
   private final Set<String> harmless = new HashSet<>();
@@ -97,14 +97,14 @@ final class Evidence {
         .add("lifted", lifted)
         .add("overflows", places)
         .add("irrelevant", irrelevant)
-        .add("passingMarks", Json.array(passingMarks.stream().toArray()))
-        .add("nearestMarks", Json.array(nearestMarks.stream().toArray()));
+        .add("passingProbes", Json.array(passingProbes.stream().toArray()))
+        .add("nearestProbes", Json.array(nearestProbes.stream().toArray()));
   }
 
   private Kind run(@Nullable Node template) {
     Kind kind = template == null ? Kind.UNMADE : tries.run(template, null).ending.kind;
     if (kind == Kind.PASSED) {
-      Watch.forEachHit(passingMarks::set);
+      Watch.forEachHit(passingProbes::set);
     }
     return kind;
   }
@@ -157,7 +157,7 @@ final class Evidence {
       }
     }
     if (control(crossing.at(holds))) {
-      Watch.forEachHit(nearestMarks::set);
+      Watch.forEachHit(nearestProbes::set);
       json.add("lastHolding", crossing.text(holds)).add("firstFailing", crossing.text(fails));
     }
     json.add("holdsFarther", holdsFarther(crossing));

@@ -21,7 +21,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The best input for each goal, and for each cause of failure. A failure past one bound is kept
+ * The best input for each target, and for each cause of failure. A failure past one bound is kept
  * apart from the same past another, since only one of the two bounds may be a precondition.
  */
 final class Finds {
@@ -62,11 +62,11 @@ final class Finds {
   private final SearchPlan plan;
   private final Journal journal;
   private final Map<String, Find> all = new LinkedHashMap<>();
-  private final Map<Integer, Find> byGoal = new HashMap<>();
+  private final Map<Integer, Find> byTarget = new HashMap<>();
   private final Map<String, List<Find>> bySignature = new HashMap<>();
 
   /**
-   * By mark: its place among the goals from 1, 0 if it is of no interest, -1 if the analysis saw
+   * By probe: its place among the targets from 1, 0 if it is of no interest, -1 if the analysis saw
    * no passing try through it.
    */
   private final int[] ranks;
@@ -94,25 +94,25 @@ final class Finds {
   Finds(SearchPlan plan, Task task, Journal journal) {
     this.plan = plan;
     this.journal = journal;
-    ranks = new int[plan.marks];
+    ranks = new int[plan.probes];
     gaps = task.gaps.isEmpty() ? null : new ArrayList<>(task.gaps);
     if (gaps != null) {
       gaps.removeIf(gap -> gap.lines.stream().allMatch(plan.witnessed::get));
       rankGaps(gaps);
       return;
     }
-    for (int mark = 0; mark < ranks.length; mark++) {
-      ranks[mark] = plan.isInMain(mark) ? -1 : 0;
+    for (int probe = 0; probe < ranks.length; probe++) {
+      ranks[probe] = plan.isInMain(probe) ? -1 : 0;
     }
-    task.live.forEach(mark -> ranks[mark] = 0);
-    for (int goal : task.goals) {
-      ranks[goal] = ++open;
+    task.live.forEach(probe -> ranks[probe] = 0);
+    for (int target : task.targets) {
+      ranks[target] = ++open;
     }
   }
 
   private void rankGaps(List<Task.Gap> left) {
     Arrays.fill(ranks, 0);
-    left.forEach(gap -> gap.ways.forEach(mark -> ranks[mark] = 1));
+    left.forEach(gap -> gap.ways.forEach(probe -> ranks[probe] = 1));
     open = left.size();
   }
 
@@ -128,10 +128,10 @@ final class Finds {
     }
     boolean fails = attempt.ending.kind == Ending.Kind.FAILED;
     Watch.forEachHit(
-        mark -> {
-          (fails ? failedAt : passedAt).set(mark);
-          if (gaps == null && (ranks[mark] > 0 || (ranks[mark] < 0 && !fails))) {
-            offerGoal(mark, attempt.input, fails);
+        probe -> {
+          (fails ? failedAt : passedAt).set(probe);
+          if (gaps == null && (ranks[probe] > 0 || (ranks[probe] < 0 && !fails))) {
+            offerTarget(probe, attempt.input, fails);
           }
         });
     if (fails) {
@@ -157,10 +157,10 @@ final class Finds {
   /** The first passing input that runs a line of a gap is its witness. */
   private void closeGaps(List<Task.Gap> left, Input input) {
     for (int index = left.size() - 1; index >= 0; index--) {
-      for (int mark : left.get(index).lines) {
-        if (Watch.ran(mark)) {
-          Predicate<Try> holds = it -> Watch.ran(mark) && it.ending.kind == Ending.Kind.PASSED;
-          add(new Find("goal " + mark, 1, input, holds));
+      for (int probe : left.get(index).lines) {
+        if (Watch.ran(probe)) {
+          Predicate<Try> holds = it -> Watch.ran(probe) && it.ending.kind == Ending.Kind.PASSED;
+          add(new Find("target " + probe, 1, input, holds));
           left.remove(index).lines.forEach(plan.witnessed::set);
           rankGaps(left);
           break;
@@ -170,23 +170,27 @@ final class Finds {
   }
 
   /** An input that passes is better than one that fails, and then one that lifts fewer bounds. */
-  private void offerGoal(int goal, Input input, boolean fails) {
-    Find known = byGoal.get(goal);
-    if (known == null && ranks[goal] < 0 && ++ruledOut > MAX_RULED_OUT) {
-      ranks[goal] = 0;
+  private void offerTarget(int target, Input input, boolean fails) {
+    Find known = byTarget.get(target);
+    if (known == null && ranks[target] < 0 && ++ruledOut > MAX_RULED_OUT) {
+      ranks[target] = 0;
       return;
     }
     if (known == null
         || (known.fails != fails ? known.fails : input.lifted.size() < known.input.lifted.size())) {
-      open -= known == null && ranks[goal] > 0 ? 1 : 0;
+      open -= known == null && ranks[target] > 0 ? 1 : 0;
       Predicate<Try> holds =
           it ->
-              Watch.ran(goal)
+              Watch.ran(target)
                   && (fails ? it.ending.counts() : it.ending.kind == Ending.Kind.PASSED);
       Find find =
-          new Find("goal " + goal, ranks[goal] > 0 ? ranks[goal] : Integer.MAX_VALUE, input, holds);
+          new Find(
+              "target " + target,
+              ranks[target] > 0 ? ranks[target] : Integer.MAX_VALUE,
+              input,
+              holds);
       find.fails = fails;
-      byGoal.put(goal, find);
+      byTarget.put(target, find);
       add(find);
     } else if (known.fails == fails && !known.isSettled && input.compareTo(known.input) < 0) {
       known.input = input;
@@ -258,8 +262,8 @@ final class Finds {
   /** For a find that its input does not repeat: another input may take its place. */
   void doubt(Find find) {
     settle(find, find.input);
-    if (byGoal.containsValue(find) && doubted.add(find.key)) {
-      byGoal.values().remove(find);
+    if (byTarget.containsValue(find) && doubted.add(find.key)) {
+      byTarget.values().remove(find);
       open += find.urgency < Integer.MAX_VALUE ? 1 : 0;
     }
   }
@@ -269,33 +273,33 @@ final class Finds {
         Journal.of("found").add("key", find.key).add("choices", find.input.root.toString()));
   }
 
-  /** Whether nothing is to be gained by aiming at a mark. */
-  boolean isReached(int mark) {
+  /** Whether nothing is to be gained by approaching a probe. */
+  boolean isReached(int probe) {
     if (gaps != null) {
-      return ranks[mark] == 0 || passedAt.get(mark);
+      return ranks[probe] == 0 || passedAt.get(probe);
     }
-    Find find = byGoal.get(mark);
-    return find != null ? !find.fails : failedAt.get(mark);
+    Find find = byTarget.get(probe);
+    return find != null ? !find.fails : failedAt.get(probe);
   }
 
-  boolean hasOpenGoals() {
+  boolean hasOpenTargets() {
     return open > 0 && (gaps == null || offers < MAX_SHORT_TRIES);
   }
 
-  /** Whether an assumption has refused a try, and some goal has been run by no try at all. */
+  /** Whether an assumption has refused a try, and some target has been run by no try at all. */
   boolean mayBlameAssumptions() {
     return hasDiscarded
         && IntStream.range(0, ranks.length)
-            .anyMatch(mark -> ranks[mark] > 0 && !isReached(mark) && !discardedAt.get(mark));
+            .anyMatch(probe -> ranks[probe] > 0 && !isReached(probe) && !discardedAt.get(probe));
   }
 
-  /** The goals that a try ran which an assumption refused. */
-  int[] discardedGoals() {
-    return discardedAt.stream().filter(mark -> ranks[mark] > 0).toArray();
+  /** The targets that a try ran which an assumption refused. */
+  int[] discardedTargets() {
+    return discardedAt.stream().filter(probe -> ranks[probe] > 0).toArray();
   }
 
-  /** The marks that passing tries ran. */
-  int[] passedMarks() {
+  /** The probes that passing tries ran. */
+  int[] passedProbes() {
     return passedAt.stream().toArray();
   }
 
@@ -304,7 +308,7 @@ final class Finds {
     Map<String, JsonObject> byChoices = new LinkedHashMap<>();
     for (Find find : all.values()) {
       String choices = find.input.root.toString();
-      String purpose = find.fails ? "failure" : "goal";
+      String purpose = find.fails ? "failure" : "target";
       if (withFailures || !find.fails) {
         byChoices.put(choices, Json.object().add("purpose", purpose).add("choices", choices));
       }

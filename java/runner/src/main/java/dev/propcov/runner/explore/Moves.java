@@ -10,7 +10,7 @@ import dev.propcov.runner.explore.choice.Mutator;
 import dev.propcov.runner.explore.choice.Node;
 import dev.propcov.runner.explore.choice.Space;
 import dev.propcov.runner.explore.framework.Ending;
-import dev.propcov.runner.explore.watch.Aim;
+import dev.propcov.runner.explore.watch.Condition;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -21,7 +21,7 @@ import java.util.function.BooleanSupplier;
 
 /**
  * The ways in which a search comes to its next inputs. Moves, and within them inputs, bounds and
- * aims, take turns by their {@link Cost}, so that slow ones cannot crowd out the rest.
+ * conditions, take turns by their {@link Cost}, so that slow ones cannot crowd out the rest.
  */
 final class Moves {
   /** The most tries of one turn, and what they may cost. */
@@ -35,7 +35,7 @@ final class Moves {
   /** An input that costs more does not grow further on the same way. */
   private static final long LARGE = 50 * Cost.MILLISECOND;
 
-  /** Until this many tries have been judged, an open goal says nothing against an assumption. */
+  /** Until this many tries have been judged, an open target says nothing against an assumption. */
   private static final int BEFORE_WAIVING = 300;
 
   private static final class Move {
@@ -154,7 +154,7 @@ final class Moves {
     return true;
   }
 
-  /** Learns which open goals lie behind an assumption. */
+  /** Learns which open targets lie behind an assumption. */
   private boolean waiveAssumptions() {
     if (task.preconditions.holdAll()
         || attempts.judged < BEFORE_WAIVING
@@ -169,35 +169,35 @@ final class Moves {
     return true;
   }
 
-  /** Takes the open aim that has had least, and moves the input that came nearest. */
+  /** Takes the open condition that has had least, and moves the input that came nearest. */
   private boolean approach() {
-    Aim aim = null;
-    for (Aim each : task.aims) {
+    Condition condition = null;
+    for (Condition each : task.conditions) {
       if (each.nearest != null
           && each.nearestDistance > 0
-          && (aim == null || each.spent < aim.spent)
-          && !finds.isReached(each.goal)) {
-        aim = each;
+          && (condition == null || each.spent < condition.spent)
+          && !finds.isReached(each.target)) {
+        condition = each;
       }
     }
-    if (aim == null || aim.nearest == null) {
+    if (condition == null || condition.nearest == null) {
       return false;
     }
     long before = attempts.cost;
     if (random.nextInt(3) == 0) {
-      walk(aim.nearest, random.nextBoolean());
+      walk(condition.nearest, random.nextBoolean());
     } else {
       // An input may have no number that can move.
-      for (int i = 0; i < TURN / 2 && aim.nearestDistance > 0 && turnGoesOn(); i++) {
-        descend(aim, aim.nearest);
+      for (int i = 0; i < TURN / 2 && condition.nearestDistance > 0 && turnGoesOn(); i++) {
+        descend(condition, condition.nearest);
       }
     }
-    aim.spent += Math.max(attempts.cost - before, TURN * attempts.meanCost());
+    condition.spent += Math.max(attempts.cost - before, TURN * attempts.meanCost());
     return attempts.cost > before;
   }
 
   /** Moves one number by the distance that is left, and then as far as the gain suggests. */
-  private void descend(Aim aim, Input from) {
+  private void descend(Condition condition, Input from) {
     Draft view = new Draft(from);
     List<Integer> numbers = new ArrayList<>();
     List<Integer> compared = new ArrayList<>();
@@ -205,7 +205,8 @@ final class Moves {
       BigDecimal number = view.number(index);
       if (number != null) {
         boolean isOperand =
-            number.compareTo(aim.nearestLeft) == 0 || number.compareTo(aim.nearestRight) == 0;
+            number.compareTo(condition.nearestLeft) == 0
+                || number.compareTo(condition.nearestRight) == 0;
         (isOperand ? compared : numbers).add(index);
       }
     }
@@ -216,8 +217,9 @@ final class Moves {
     // A size grows by little until that is seen to help, so that no huge list is made in vain.
     BigDecimal step =
         takesOperand && !view.isCount(index)
-            ? aim.nearestRight
-                .subtract(aim.nearestLeft)
+            ? condition
+                .nearestRight
+                .subtract(condition.nearestLeft)
                 .add(BigDecimal.valueOf(random.nextInt(3) - 1))
             : BigDecimal.valueOf(
                 1L
@@ -225,9 +227,9 @@ final class Moves {
                         1 + random.nextInt(now != null && view.isCount(index) ? 4 : 24)));
     step = random.nextInt(takesOperand ? 3 : 2) == 0 ? step.negate() : step;
     for (int round = 0;
-        now != null && round < 8 && aim.nearestDistance > 0 && !attempts.areOver();
+        now != null && round < 8 && condition.nearestDistance > 0 && !attempts.areOver();
         round++) {
-      double before = aim.nearestDistance;
+      double before = condition.nearestDistance;
       BigDecimal previous = now;
       // A size grows in stages, so that a list too long for the time limit is never made.
       now =
@@ -241,8 +243,8 @@ final class Moves {
       }
       long start = attempts.cost;
       attempts.make(draft.root);
-      double gain = before - aim.nearestDistance;
-      double next = step.doubleValue() * aim.nearestDistance / gain;
+      double gain = before - condition.nearestDistance;
+      double next = step.doubleValue() * condition.nearestDistance / gain;
       if (gain <= 0 || !Double.isFinite(next) || attempts.cost - start > LARGE) {
         return;
       }

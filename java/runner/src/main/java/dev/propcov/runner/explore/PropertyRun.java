@@ -78,7 +78,7 @@ final class PropertyRun {
     parameters =
         new Shapes(plan.subtypes, subject.testClass())
             .ofParameters(subject.method(), subject::isGenerated);
-    Watch.use(plan.marks, task.sites);
+    Watch.use(plan.probes, task.sites);
 
     journal.send(Journal.of("began"));
   }
@@ -221,7 +221,7 @@ final class PropertyRun {
     BitSet ranBefore = new BitSet();
     Watch.forEachHit(ranBefore::set);
     new Search(task, space, random, tries, finds, budget, journal).run();
-    journal.send(Journal.of("passed").add("marks", Json.array(finds.passedMarks())));
+    journal.send(Journal.of("passed").add("probes", Json.array(finds.passedProbes())));
     if (!task.replaysFinds) {
       return task.replays;
     }

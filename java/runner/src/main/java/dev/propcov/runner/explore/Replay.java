@@ -30,7 +30,7 @@ final class Replay {
   /** How many slow tries may go into shrinking such an input. */
   private static final int ENDLESS_SHRINKS = 80;
 
-  /** Marks that tries have come to run whatever their input is, as after a counter's limit. */
+  /** Probes that tries have come to run whatever their input is, as after a counter's limit. */
   final BitSet drift = new BitSet();
 
   private final SearchPlan plan;
@@ -96,7 +96,7 @@ final class Replay {
     int passes = 0;
     int failures = 0;
     Try shown = null;
-    BitSet marks = new BitSet();
+    BitSet probes = new BitSet();
     Budget repeating = new Budget(0);
     Spin.strictness = STRICTNESS;
     while (wantsAnother(purpose, runs, failures, repeating)) {
@@ -119,9 +119,9 @@ final class Replay {
       Watch.forEachHit(ran::set);
       // What only one of the runs did, as the first in a JVM does, is not the input's doing.
       if (shown != null && (failures > 0 || !fails)) {
-        ran.and(marks);
+        ran.and(probes);
       }
-      marks = ran;
+      probes = ran;
       shown = attempt;
       failures += fails ? 1 : 0;
     }
@@ -133,12 +133,12 @@ final class Replay {
     if (shown.ending.isEndless() && !evidence.hasBriefNeighbour()) {
       return;
     }
-    marks.andNot(drift);
+    probes.andNot(drift);
     event
         .add("runs", runs)
         .add("passes", passes)
         .add("failures", failures)
-        .add("marks", Json.array(marks.stream().toArray()))
+        .add("probes", Json.array(probes.stream().toArray()))
         .add("isMalformed", shown.input.hasLoneSurrogate());
     if (shown.arguments != null) {
       Recipes.addWhatRan(event.get("recipe").asObject(), shown.arguments);

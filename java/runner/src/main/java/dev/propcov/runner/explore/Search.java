@@ -13,7 +13,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Looks for inputs that fail or reach goals, and shrinks them.
+ * Looks for inputs that fail or reach targets, and shrinks them.
  *
  * <p>What it does next depends only on its seed, and on the number and {@link Cost} of its tries.
  * Time only cuts it short: the budget ends the search, and a share of the budget ends a step that
@@ -28,7 +28,7 @@ final class Search {
   /** Of all cost, what shrinking may take while there is more to look for. */
   private static final double SHRINKING = 0.45;
 
-  /** What shrinking a failure may cost. The input for a goal gets a quarter. */
+  /** What shrinking a failure may cost. The input for a target gets a quarter. */
   private static final long ONE_SHRINKING = 400 * Cost.MILLISECOND;
 
   /** A stack's depth differs between JVMs, so an overflow is reported this far from its edge. */
@@ -65,7 +65,7 @@ final class Search {
     open();
     while (!budget.hasUsed(1)) {
       Find find = finds.unsettled();
-      boolean searches = !attempts.areOver() && (task.hunts || finds.hasOpenGoals());
+      boolean searches = !attempts.areOver() && (task.seeksFailures || finds.hasOpenTargets());
       boolean isDue = shrinkingCost < SHRINKING * (double) attempts.cost || isLate(0.9);
       if (find != null && (isDue || !searches)) {
         long before = attempts.cost;

@@ -17,17 +17,17 @@ import org.objectweb.asm.Type;
 /**
  * What the core wants searched or replayed in a module. Its other half is {@code plan.rs}.
  *
- * <p>A mark is an instruction whose running is noted, and a site is a comparison whose operands
+ * <p>A probe is an instruction whose running is noted, and a site is a comparison whose operands
  * are.
  */
 final class SearchPlan {
-  /** By internal class name, then by method name and descriptor: the marks and sites. */
+  /** By internal class name, then by method name and descriptor: the probes and sites. */
   final JsonObject classes;
 
-  final int marks;
+  final int probes;
   final int sites;
 
-  /** The marks in tests, and in other modules. */
+  /** The probes in tests, and in other modules. */
   private final Set<Integer> outsideMain;
 
   /** By binary name, for each class of the project: itself and those that extend it. */
@@ -41,13 +41,13 @@ final class SearchPlan {
 
   final Deadline deadline;
 
-  /** The marks that a short search has found a passing input for, under any property. */
+  /** The probes that a short search has found a passing input for, under any property. */
   final BitSet witnessed = new BitSet();
 
   SearchPlan(JsonObject json) {
     reached = new HashSet<>(list(json.get("reached"), JsonValue::asString));
     classes = json.get("classes").asObject();
-    marks = json.get("marks").asInt();
+    probes = json.get("probes").asInt();
     sites = json.get("sites").asInt();
     outsideMain = new HashSet<>(list(json.get("outsideMain"), JsonValue::asInt));
     for (JsonObject.Member type : json.get("subtypes").asObject()) {
@@ -57,8 +57,8 @@ final class SearchPlan {
     deadline = new Deadline(json.get("deadline"), tasks);
   }
 
-  boolean isInMain(int mark) {
-    return !outsideMain.contains(mark);
+  boolean isInMain(int probe) {
+    return !outsideMain.contains(probe);
   }
 
   boolean isProjectClass(String binaryName) {

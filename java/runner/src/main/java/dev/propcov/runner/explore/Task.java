@@ -6,7 +6,7 @@ import com.eclipsesource.json.JsonObject;
 import com.eclipsesource.json.JsonValue;
 import dev.propcov.runner.explore.choice.Constants;
 import dev.propcov.runner.explore.choice.Preconditions;
-import dev.propcov.runner.explore.watch.Aim;
+import dev.propcov.runner.explore.watch.Condition;
 import dev.propcov.runner.explore.watch.Site;
 import dev.propcov.runner.secret.Secrets;
 import java.io.File;
@@ -17,16 +17,16 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The part of the plan for one property. A goal is a mark that the search wants to reach, and an
- * aim is an outcome of a site that leads to a mark.
+ * The part of the plan for one property. A target is a probe that the search wants to reach, and a
+ * condition is an outcome of a site that leads to a probe.
  */
 final class Task {
   /** One gap of a short search, which is closed once a passing try runs any of its lines. */
   static final class Gap {
-    /** The marks on those lines. */
+    /** The probes on those lines. */
     final List<Integer> lines;
 
-    /** The goals on the way there. */
+    /** The targets on the way there. */
     final List<Integer> ways;
 
     Gap(JsonValue json) {
@@ -54,19 +54,19 @@ final class Task {
 
   final long seed;
 
-  /** Whether it goes on after the last goal, to look for failures. */
-  final boolean hunts;
+  /** Whether it goes on after the last target, to look for failures. */
+  final boolean seeksFailures;
 
   /** Whether the framework's own tries run first. If they did in an earlier JVM, one is enough. */
   final boolean observes;
 
-  /** By number. Null for those with no aim. */
+  /** By number. Null for those with no condition. */
   final @Nullable Site[] sites;
 
-  final List<Aim> aims = new ArrayList<>();
+  final List<Condition> conditions = new ArrayList<>();
 
   /** Most important first. */
-  final List<Integer> goals;
+  final List<Integer> targets;
 
   /** If there are any, nothing else is looked for. */
   final List<Gap> gaps;
@@ -75,7 +75,7 @@ final class Task {
   final boolean replaysFinds;
 
   /**
-   * Marks that the analysis found a way to. Any other in the main code is one that it ruled out.
+   * Probes that the analysis found a way to. Any other in the main code is one that it ruled out.
    */
   final List<Integer> live;
 
@@ -93,24 +93,24 @@ final class Task {
     maxTries = json.get("maxTries").isNull() ? Long.MAX_VALUE : json.get("maxTries").asLong();
     tryNanos = TimeUnit.MILLISECONDS.toNanos(json.get("tryMillis").asLong());
     seed = json.get("seed").asLong();
-    hunts = json.get("hunts").asBoolean();
+    seeksFailures = json.get("seeksFailures").asBoolean();
     gaps = list(json.get("gaps"), Gap::new);
     replaysFinds = json.get("replaysFinds").asBoolean();
     observes = json.get("observes").asBoolean();
     sites = new Site[siteCount];
-    for (JsonObject each : list(json.get("aims"), JsonValue::asObject)) {
-      Aim aim =
-          new Aim(
-              each.get("goal").asInt(),
+    for (JsonObject each : list(json.get("conditions"), JsonValue::asObject)) {
+      Condition condition =
+          new Condition(
+              each.get("target").asInt(),
               each.get("relation").asString(),
               each.get("offset").asLong());
-      aims.add(aim);
+      conditions.add(condition);
       int number = each.get("site").asInt();
       Site site = sites[number] != null ? sites[number] : new Site();
-      site.aims.add(aim);
+      site.conditions.add(condition);
       sites[number] = site;
     }
-    goals = list(json.get("goals"), JsonValue::asInt);
+    targets = list(json.get("targets"), JsonValue::asInt);
     live = list(json.get("live"), JsonValue::asInt);
     preconditions = new Preconditions(json.get("preconditions").asObject());
     Secrets.exempt(list(json.get("strings"), JsonValue::asString));

@@ -42,7 +42,7 @@ import org.opentest4j.TestAbortedException;
 class SearchTest {
   private static final int TRIES = 6_000;
 
-  // The goals, each behind the comparison of the same number.
+  // The targets, each behind the comparison of the same number.
   private static final int MAGIC = 0;
   private static final int SUM = 1;
   private static final int LONG_LIST = 2;
@@ -85,9 +85,9 @@ class SearchTest {
       return Ending.PASSED;
     }
 
-    private static void branch(long left, long right, int goal) {
-      if (Watch.longs(left, right, goal) == 0) {
-        Watch.mark(goal);
+    private static void branch(long left, long right, int target) {
+      if (Watch.longs(left, right, target) == 0) {
+        Watch.probe(target);
       }
     }
 
@@ -183,10 +183,14 @@ class SearchTest {
 
   private Told search(Numbers subject, long seed, long budgetMillis, int tries) throws Exception {
     Path work = Files.createTempDirectory(folder, "search");
-    JsonArray aims = Json.array();
-    for (int goal = MAGIC; goal <= ASSUMED_AWAY; goal++) {
-      aims.add(
-          Json.object().add("goal", goal).add("site", goal).add("relation", "=").add("offset", 0));
+    JsonArray conditions = Json.array();
+    for (int target = MAGIC; target <= ASSUMED_AWAY; target++) {
+      conditions.add(
+          Json.object()
+              .add("target", target)
+              .add("site", target)
+              .add("relation", "=")
+              .add("offset", 0));
     }
     Path example = Paths.get("../../tests/examples/search.json");
     JsonObject json = Json.parse(new String(Files.readAllBytes(example), UTF_8)).asObject();
@@ -196,14 +200,14 @@ class SearchTest {
         .set("budgetMillis", budgetMillis)
         .set("maxTries", tries)
         .set("seed", seed)
-        .set("hunts", true)
+        .set("seeksFailures", true)
         .set("observes", false)
         .set("replaysFinds", false)
         .set("numbers", Json.array())
-        .set("goals", Json.array(MAGIC, SUM, LONG_LIST, ASSUMED_AWAY))
-        .set("aims", aims);
-    json.set("marks", aims.size())
-        .set("sites", aims.size())
+        .set("targets", Json.array(MAGIC, SUM, LONG_LIST, ASSUMED_AWAY))
+        .set("conditions", conditions);
+    json.set("probes", conditions.size())
+        .set("sites", conditions.size())
         .set("tasks", Json.object().add(Numbers.class.getName() + "#property([I)", task));
     SearchPlan plan = new SearchPlan(json);
     Told told = new Told();
@@ -240,9 +244,9 @@ class SearchTest {
       Told told = search(new Numbers(false), seed);
       // The size comes first.
       assertEquals("1 -6", told.found.get("failure"));
-      assertTrue(told.found.getOrDefault("goal " + MAGIC, "").matches("2 (0 777777|777777 0)"));
-      assertEquals("40", told.found.getOrDefault("goal " + LONG_LIST, "").replace(" 0", ""));
-      String[] sum = told.found.getOrDefault("goal " + SUM, "").split(" ", -1);
+      assertTrue(told.found.getOrDefault("target " + MAGIC, "").matches("2 (0 777777|777777 0)"));
+      assertEquals("40", told.found.getOrDefault("target " + LONG_LIST, "").replace(" 0", ""));
+      String[] sum = told.found.getOrDefault("target " + SUM, "").split(" ", -1);
       assertEquals(411_522, Arrays.stream(sum).skip(1).mapToInt(Integer::parseInt).sum());
       assertEquals(4, told.found.size());
       assertTrue(told.progress.get("discarded").toString().contains("" + ASSUMED_AWAY));

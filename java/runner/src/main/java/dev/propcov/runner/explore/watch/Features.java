@@ -2,10 +2,10 @@ package dev.propcov.runner.explore.watch;
 
 /**
  * What tries have done so far: how often each comparison had each outcome, by the order of
- * magnitude, how near its operands came, and which marks ran.
+ * magnitude, how near its operands came, and which probes ran.
  */
 public final class Features {
-  /** A site has four slots: less, equal, greater and nearness. Marks share the upper half. */
+  /** A site has four slots: less, equal, greater and nearness. Probes share the upper half. */
   static final int SLOTS = 1 << 19;
 
   static final int NEARNESS = 3;
@@ -16,8 +16,8 @@ public final class Features {
     return (site << 2 | outcome) & (SLOTS / 2 - 1);
   }
 
-  static int ofMark(int mark) {
-    return SLOTS / 2 | (mark & (SLOTS / 2 - 1));
+  static int ofProbe(int probe) {
+    return SLOTS / 2 | (probe & (SLOTS / 2 - 1));
   }
 
   /** How many comparisons the last try made. */

@@ -36,9 +36,9 @@ public final class Predicates {
       if (Watch.outcome(site, Long.signum(distance), distance >> 16)) {
         keep(first, second);
       }
-      Site aimedAt = Watch.visit(site);
-      if (aimedAt != null) {
-        aimedAt.see(first, second, Watch.observing);
+      Site guided = Watch.visit(site);
+      if (guided != null) {
+        guided.see(first, second, Watch.observing);
       }
     } else if (isWhole(left) && isWhole(right)) {
       Watch.compare(whole(left), whole(right), site, true);

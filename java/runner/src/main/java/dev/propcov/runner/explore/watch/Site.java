@@ -17,7 +17,7 @@ public final class Site {
   private static final int MAX_TEXTS = 4;
   private static final int MAX_TEXT = 24;
 
-  public final List<Aim> aims = new ArrayList<>();
+  public final List<Condition> conditions = new ArrayList<>();
 
   /** The last try that came here. */
   int visit;
@@ -32,8 +32,8 @@ public final class Site {
     if (Secrets.isNear(left) || Secrets.isNear(right)) {
       return;
     }
-    for (int i = 0; i < aims.size(); i++) {
-      aims.get(i).see(left, right);
+    for (int i = 0; i < conditions.size(); i++) {
+      conditions.get(i).see(left, right);
     }
     for (int i = 0; observing && i < range.length; i++) {
       long now = i < 2 ? left : right;
@@ -45,8 +45,8 @@ public final class Site {
   }
 
   void see(double left, double right, boolean observing) {
-    for (int i = 0; i < aims.size(); i++) {
-      aims.get(i).see(left, right);
+    for (int i = 0; i < conditions.size(); i++) {
+      conditions.get(i).see(left, right);
     }
     for (int i = 0; observing && i < range.length; i++) {
       double now = i < 2 ? left : right;

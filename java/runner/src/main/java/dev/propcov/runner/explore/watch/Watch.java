@@ -45,7 +45,7 @@ public final class Watch {
   static final int[] touched = new int[Features.SLOTS];
   static int touchedCount;
 
-  /** By mark, the last try that ran it. */
+  /** By probe, the last try that ran it. */
   private static int[] visits = new int[0];
 
   private static int[] hits = new int[0];
@@ -55,7 +55,7 @@ public final class Watch {
   private static int visitedCount;
   private static int visit;
 
-  /** The comparisons and marks of this try, and the most that one of the framework's own made. */
+  /** The comparisons and probes of this try, and the most that one of the framework's own made. */
   private static long steps;
 
   private static long mostOwnSteps;
@@ -73,15 +73,15 @@ public final class Watch {
   private Watch() {}
 
   /**
-   * Begins a property. {@code aimedAt} has a place for each site that the core numbered, and null
+   * Begins a property. {@code guided} has a place for each site that the core numbered, and null
    * for most.
    */
-  public static void use(int marks, @Nullable Site[] aimedAt) {
+  public static void use(int probes, @Nullable Site[] guided) {
     reset(null);
-    visits = new int[marks];
-    hits = new int[marks];
-    visited = new Site[aimedAt.length];
-    sites = aimedAt;
+    visits = new int[probes];
+    hits = new int[probes];
+    visited = new Site[guided.length];
+    sites = guided;
     mostOwnSteps = 0;
     Spin.use();
     observing = true;
@@ -93,7 +93,7 @@ public final class Watch {
       counts[touched[i]] = 0;
     }
     for (int i = 0; i < visitedCount; i++) {
-      visited[i].aims.forEach(Aim::forgetTry);
+      visited[i].conditions.forEach(Condition::forgetTry);
     }
     touchedCount = 0;
     visitedCount = 0;
@@ -110,16 +110,16 @@ public final class Watch {
   }
 
   /**
-   * Stops each later try after so many comparisons and marks, or five times as many as the
+   * Stops each later try after so many comparisons and probes, or five times as many as the
    * framework's own tries made. Unlike a limit of time, that stops the same tries on any machine.
    */
   public static void limitSteps(long limit) {
     maxSteps = Math.max(limit, 5 * mostOwnSteps);
   }
 
-  /** Whether the last try ran the mark. */
-  public static boolean ran(int mark) {
-    return visits[mark] == visit;
+  /** Whether the last try ran the probe. */
+  public static boolean ran(int probe) {
+    return visits[probe] == visit;
   }
 
   /** The whole numbers that the last try compared last. */
@@ -133,10 +133,10 @@ public final class Watch {
     }
   }
 
-  /** Tells the aims that the last try came to of its input. */
-  public static void teachAims(Input input) {
+  /** Tells the conditions that the last try came to of its input. */
+  public static void teachConditions(Input input) {
     for (int i = 0; i < visitedCount; i++) {
-      visited[i].aims.forEach(aim -> aim.learn(input));
+      visited[i].conditions.forEach(condition -> condition.learn(input));
     }
   }
 
@@ -164,15 +164,15 @@ public final class Watch {
     isCounting = bodyDepth.get() > 0 && initDepth.get() == 0;
   }
 
-  public static void mark(int mark) {
+  public static void probe(int probe) {
     if (isCounting) {
       stopIfLate();
       int next = hitCount;
-      if (visits[mark] != visit && next < hits.length) {
-        visits[mark] = visit;
-        hits[next] = mark;
+      if (visits[probe] != visit && next < hits.length) {
+        visits[probe] = visit;
+        hits[next] = probe;
         hitCount = next + 1;
-        count(Features.ofMark(mark));
+        count(Features.ofProbe(probe));
       }
     }
   }
@@ -219,16 +219,16 @@ public final class Watch {
     return compared != null && sign != 0 && (count <= ALWAYS_KEPT || Integer.bitCount(count) <= 2);
   }
 
-  /** Null unless the site is aimed at. */
+  /** Null unless the site has a condition. */
   static @Nullable Site visit(int site) {
-    Site aimedAt = site < sites.length ? sites[site] : null;
+    Site guided = site < sites.length ? sites[site] : null;
     int next = visitedCount;
-    if (aimedAt != null && aimedAt.visit != visit && next < visited.length) {
-      aimedAt.visit = visit;
-      visited[next] = aimedAt;
+    if (guided != null && guided.visit != visit && next < visited.length) {
+      guided.visit = visit;
+      visited[next] = guided;
       visitedCount = next + 1;
     }
-    return aimedAt;
+    return guided;
   }
 
   static void keep(long left, long right) {
@@ -267,9 +267,9 @@ public final class Watch {
     if (outcome(site, Long.compare(left, right), distance) && isTelling) {
       keep(left, right);
     }
-    Site aimedAt = visit(site);
-    if (aimedAt != null) {
-      aimedAt.see(left, right, observing);
+    Site guided = visit(site);
+    if (guided != null) {
+      guided.see(left, right, observing);
     }
   }
 
@@ -287,9 +287,9 @@ public final class Watch {
       if (isKept && log != null && Double.isFinite(left - right)) {
         log.add(BigDecimal.valueOf(left), BigDecimal.valueOf(right));
       }
-      Site aimedAt = visit(site);
-      if (aimedAt != null) {
-        aimedAt.see(left, right, observing);
+      Site guided = visit(site);
+      if (guided != null) {
+        guided.see(left, right, observing);
       }
     }
     return sign;

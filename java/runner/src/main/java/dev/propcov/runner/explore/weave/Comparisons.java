@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * instructions, so it comes first.
  */
 public final class Comparisons implements Pass {
-  /** By internal class name, then by method name and descriptor: the marks and sites. */
+  /** By internal class name, then by method name and descriptor: the probes and sites. */
   private final Map<String, JsonObject> classes = new HashMap<>();
 
   private final AtomicInteger moreSites;
@@ -39,7 +39,7 @@ public final class Comparisons implements Pass {
       if (plan != null && plan.asObject().getBoolean("isTest", false)) {
         next = new TestArithmetic(next, type.name);
       }
-      return new Marker(next, plan, type.isCramped ? null : moreSites);
+      return new Probing(next, plan, type.isCramped ? null : moreSites);
     };
   }
 }

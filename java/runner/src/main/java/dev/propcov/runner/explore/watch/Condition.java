@@ -6,9 +6,9 @@ import dev.propcov.runner.explore.choice.Input;
 import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;
 
-/** An outcome of a comparison that leads to a goal, and how near the tries have come to it. */
-public final class Aim {
-  public final int goal;
+/** An outcome of a comparison that leads to a target, and how near the tries have come to it. */
+public final class Condition {
+  public final int target;
 
   /** The signs of left minus right with which it holds. */
   private final boolean less;
@@ -40,8 +40,8 @@ public final class Aim {
 
   private long arrivals;
 
-  public Aim(int goal, String relation, long offset) {
-    this.goal = goal;
+  public Condition(int target, String relation, long offset) {
+    this.target = target;
     this.less = relation.contains("<");
     this.equal = relation.contains("=");
     this.greater = relation.contains(">");
@@ -98,7 +98,7 @@ public final class Aim {
   /** Its other half is {@code Approach} in the core. */
   public JsonObject toJson() {
     return Json.object()
-        .add("goal", goal)
+        .add("target", target)
         .add("arrivals", arrivals)
         .add("left", nearestLeft.toString())
         .add("right", nearestRight.toString());

@@ -13,7 +13,7 @@ use crate::reach_graph::{Point, Quota, Ran, ReachGraph};
 use crate::{Error, Prediction, Scorer, gaps};
 
 /// A live edge into an instruction that did not run. Instructions are a method and an ordinal.
-pub struct Lead<'p> {
+pub struct Opening<'p> {
     pub from: (&'p Method, u32),
     pub to: (&'p Method, u32),
     pub kind: GapKind,
@@ -24,31 +24,31 @@ pub struct Lead<'p> {
     pub outcome: String,
 }
 
-pub struct Leads<'p> {
+pub struct Openings<'p> {
     /// The same that the property was scored with.
     pub reach: Arc<Reach<'p>>,
     /// Those of the gaps come first, by rank; then the others, nearest to the property first.
-    pub leads: Vec<Lead<'p>>,
+    pub openings: Vec<Opening<'p>>,
 }
 
 impl<'p> Scorer<'p> {
     /// `result` was scored from `prediction` and `body`.
-    pub fn leads(
+    pub fn openings(
         &self,
         result: &PropertyResult,
         prediction: &Prediction<'p>,
         body: &ExecData,
         maps: &ProbeMaps,
-    ) -> Result<Leads<'p>, Error> {
+    ) -> Result<Openings<'p>, Error> {
         let program = self.program;
         let ran = Ran::read(program, maps, body)?;
         let reach = Arc::clone(&prediction.reach);
-        let leads = find(&ReachGraph::new(program, maps, &reach, &ran, self.settings.count_throw), result);
-        Ok(Leads { reach, leads })
+        let openings = find(&ReachGraph::new(program, maps, &reach, &ran, self.settings.count_throw), result);
+        Ok(Openings { reach, openings })
     }
 }
 
-fn find<'p>(reachable: &ReachGraph<'_, 'p>, result: &PropertyResult) -> Vec<Lead<'p>> {
+fn find<'p>(reachable: &ReachGraph<'_, 'p>, result: &PropertyResult) -> Vec<Opening<'p>> {
     let state = |at: &Location| Some(result.coverage.files.get(&at.file)?.get(&at.line)?.state);
     let is_ignored = |point: Point| reachable.location(point).is_some_and(|at| state(&at) == Some(State::Ignored));
     let is_wanted = |to: Point| !reachable.ran(to) && reachable.counts(to) && !is_ignored(to);
@@ -72,7 +72,7 @@ fn find<'p>(reachable: &ReachGraph<'_, 'p>, result: &PropertyResult) -> Vec<Lead
     let mut handlers = FxHashSet::default();
     ranked.retain(|(_, opening)| opening.kind != GapKind::Handler || handlers.insert(opening.to));
     let instruction = |(position, at): Point| (reachable.method(position), at);
-    let lead = |(gap, opening): (_, gaps::Opening)| Lead {
+    let publish = |(gap, opening): (_, gaps::Opening)| Opening {
         from: instruction(opening.from),
         to: instruction(opening.to),
         kind: opening.kind,
@@ -80,7 +80,7 @@ fn find<'p>(reachable: &ReachGraph<'_, 'p>, result: &PropertyResult) -> Vec<Lead
         at: opening.at,
         gap,
     };
-    ranked.into_iter().map(lead).collect()
+    ranked.into_iter().map(publish).collect()
 }
 
 /// The line on which JaCoCo counts an instruction. `None` for one that its filters leave out.

@@ -15,16 +15,16 @@ import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 
 /**
- * Adds the calls of {@link Watch} to one method: at the marks that the core names by the ordinals
+ * Adds the calls of {@link Watch} to one method: at the probes that the core names by the ordinals
  * of their instructions, and at every comparison. It adds no local and no jump, so all frames hold.
  */
-final class Marker extends MethodVisitor {
+final class Probing extends MethodVisitor {
   private static final String WATCH = Type.getInternalName(Watch.class);
 
   /** Two operands again, and two numbers. */
   private static final int EXTRA_STACK = 4;
 
-  private final Map<Integer, Integer> marks;
+  private final Map<Integer, Integer> probes;
   private final Map<Integer, Integer> sites;
 
   /** Numbers the comparisons that the core did not. Null leaves those unwatched. */
@@ -35,9 +35,9 @@ final class Marker extends MethodVisitor {
   /** That of the last instruction whose result says all that the jump after it could. */
   private int comparedAt = Integer.MIN_VALUE;
 
-  Marker(MethodVisitor next, @Nullable JsonValue plan, @Nullable AtomicInteger moreSites) {
+  Probing(MethodVisitor next, @Nullable JsonValue plan, @Nullable AtomicInteger moreSites) {
     super(Opcodes.ASM9, next);
-    this.marks = byOrdinal(plan, "marks");
+    this.probes = byOrdinal(plan, "probes");
     this.sites = byOrdinal(plan, "sites");
     this.moreSites = moreSites;
   }
@@ -56,10 +56,10 @@ final class Marker extends MethodVisitor {
   /** Comes before each instruction, and tells whether a comparison there is watched. */
   private boolean advance() {
     ordinal++;
-    Integer mark = marks.get(ordinal);
-    if (mark != null) {
-      mv.visitLdcInsn(mark);
-      mv.visitMethodInsn(Opcodes.INVOKESTATIC, WATCH, "mark", "(I)V", false);
+    Integer probe = probes.get(ordinal);
+    if (probe != null) {
+      mv.visitLdcInsn(probe);
+      mv.visitMethodInsn(Opcodes.INVOKESTATIC, WATCH, "probe", "(I)V", false);
     }
     return sites.containsKey(ordinal) || (moreSites != null && comparedAt != ordinal - 1);
   }
