@@ -21,6 +21,7 @@ import java.net.URI;
 import java.nio.ByteBuffer;
 import java.nio.channels.AsynchronousFileChannel;
 import java.nio.channels.FileChannel;
+import java.nio.file.DirectoryStream;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
@@ -216,9 +217,8 @@ final class FileWays {
     all.put(
         "SecureDirectoryStream." + name,
         in -> {
-          try (SecureDirectoryStream<Path> stream =
-              (SecureDirectoryStream<Path>) Files.newDirectoryStream(in)) {
-            way.take(stream);
+          try (DirectoryStream<Path> stream = Files.newDirectoryStream(in)) {
+            way.take((SecureDirectoryStream<Path>) stream);
           }
         });
   }

@@ -92,7 +92,7 @@ final class OutsideWays {
                 .getMethod("startPipeline", List.class)
                 .invoke(null, Arrays.asList(touch(file), touch(file))));
     // The test gives the JVM an empty hosts file, so no server would be asked.
-    never.put("a host's name", file -> InetAddress.getByName("a.invalid"));
+    never.put("a host's name", file -> InetAddress.getAllByName("a.invalid"));
     never.put(
         "ProcessHandle.destroy",
         file -> {

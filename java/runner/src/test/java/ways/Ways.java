@@ -69,7 +69,7 @@ public final class Ways {
   }
 
   private static void connect(OutsideWays outside, int otherTcp, int otherUdp) throws Exception {
-    InetAddress loopback = InetAddress.getByName("127.0.0.1");
+    InetAddress loopback = InetAddress.getLoopbackAddress();
     try (ServerSocket tcp = new ServerSocket(0, 50, loopback);
         DatagramSocket udp = new DatagramSocket(0, loopback)) {
       tcp.setSoTimeout(10_000);

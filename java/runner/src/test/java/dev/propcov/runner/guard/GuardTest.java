@@ -9,6 +9,7 @@ import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.ByteArrayInputStream;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 import java.nio.channels.DatagramChannel;
@@ -31,7 +32,7 @@ class GuardTest {
 
   @Test
   void stopsEveryWayOutAndNoneThatStaysInside() throws Exception {
-    InetSocketAddress any = new InetSocketAddress("127.0.0.1", 0);
+    InetSocketAddress any = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
     try (ServerSocketChannel tcp = ServerSocketChannel.open().bind(any);
         DatagramChannel udp = DatagramChannel.open().bind(any)) {
       List<String> lines = run(tcp.socket().getLocalPort(), udp.socket().getLocalPort());
