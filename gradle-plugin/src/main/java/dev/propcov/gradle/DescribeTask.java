@@ -1,33 +1,30 @@
 package dev.propcov.gradle;
 
 import dev.propcov.host.Fields;
-import java.io.IOException;
+import java.util.Map;
+import java.util.function.Supplier;
 import org.gradle.api.Project;
-import org.gradle.api.file.RegularFile;
-import org.gradle.api.provider.Provider;
-import org.gradle.api.tasks.OutputFile;
+import org.gradle.api.provider.Property;
+import org.gradle.api.tasks.Internal;
 import org.gradle.api.tasks.TaskAction;
 import org.gradle.api.tasks.UntrackedTask;
 
 /** Hands a module to a task of another project, which may not resolve this one's class path. */
-@UntrackedTask(because = "It is quicker to write the file than to check it")
+@UntrackedTask(because = "It writes no file")
 public abstract class DescribeTask extends ModuleTask {
-  @OutputFile
-  protected Provider<RegularFile> getModuleFile() {
-    return getData().file("module.json");
-  }
+  @Internal
+  protected abstract Property<Supplier<Map<String, String>>> getDescriptions();
 
   @Override
   void connect(Project project) {
     super.connect(project);
-    setDescription("Writes down this project's classes and test settings for PropCov.");
+    setDescription("Tells PropCov of this project's classes and test settings.");
+    getDescriptions().set(Descriptions.sharedWith(this, project));
   }
 
   @TaskAction
-  protected void describe() throws IOException {
-    new Fields()
-        .set("module", module())
-        .set("jars", jars())
-        .save(getModuleFile().get().getAsFile().toPath());
+  protected void describe() {
+    Fields described = new Fields().set("module", module()).set("jars", jars());
+    getDescriptions().get().get().put(getPath(), described.toString());
   }
 }

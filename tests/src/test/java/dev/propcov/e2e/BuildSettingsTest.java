@@ -66,9 +66,9 @@ class BuildSettingsTest {
   void measuresTheOriginalsOfClassesThatAreInstrumentedInPlace() throws Exception {
     Project project = Project.copy("odd-classes", temporary);
     String oven = "target/classes/oven/Oven.class";
-    project.maven(REPORT, "-Dpropcov.formats=markdown").succeeds();
+    project.maven(REPORT).succeeds();
     project.assertMarksHold();
-    assertTrue(project.read("target/propcov/summary.md").contains("°C"));
+    assertTrue(project.read("target/propcov/report.json").contains("°C"));
     assertFalse(project.read(oven).contains("jacoco"), "the next build must find it as it was");
     assertFalse(Files.exists(project.path("target/jacoco.exec")));
 

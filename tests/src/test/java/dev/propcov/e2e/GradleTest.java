@@ -73,7 +73,7 @@ class GradleTest {
     Project project = Project.copy("frames", temporary);
     String[] report = {INIT, "propcovReport", "-Ppropcov.tries=50", "-Ppropcov.seed=42"};
     Gradle.run(project, INIT, "help").succeeds().doesNotSay("propcovRun");
-    Gradle.run(project, report).succeeds().says("if (length < 128)").doesNotSay(":test\n");
+    Gradle.run(project, report).succeeds().says("14 of 19").doesNotSay(":test\n");
     Marks.assertHold(project.root, Gradle.report(project));
     project.maven(Project.REPORT, "-Dpropcov.tries=50", "-Dpropcov.seed=42").succeeds();
     assertEquals(project.report().withoutTimes(), Gradle.report(project).withoutTimes());
@@ -82,7 +82,8 @@ class GradleTest {
         .succeeds()
         .says("Reusing configuration cache", ":propcovRun UP-TO-DATE", ":propcovReport UP-TO-DATE");
     project.edit("src/main/java/frames/Frames.java", "(length < 128) {", "(length < 128) { /*!*/");
-    Gradle.run(project, report).succeeds().says("Reusing configuration cache", "{ /*!*/");
+    Gradle.run(project, report).succeeds().says("Reusing configuration cache");
+    assertTrue(project.read("build/propcov/report.json").contains("{ /*!*/"));
 
     project.edit("src/main/java/frames/Frames.java", "/*!*/", "");
     Gradle.run(project, INIT, "propcovReport", report[2], report[3], "-Ppropcov.incremental=true")

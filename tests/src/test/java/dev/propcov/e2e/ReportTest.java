@@ -20,7 +20,7 @@ class ReportTest {
     Project project = Project.copy("frames", temporary);
     project.write("target/propcov/stale.html", "");
     project
-        .maven(REPORT, "-Dpropcov.tries=50", "-Dpropcov.seed=42")
+        .maven(REPORT, "-Dpropcov.tries=50", "-Dpropcov.seed=42", "-Dpropcov.confirm=30")
         .succeeds()
         .says(project.path("src/main/java/frames/Frames.java") + ":[13,5]", "if (length < 128)");
     project.assertMarksHold();

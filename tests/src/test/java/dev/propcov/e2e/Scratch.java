@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNull;
 
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.file.Files;
@@ -43,7 +44,9 @@ final class Scratch implements AutoCloseable {
 
   private static ServerSocketChannel listen() throws IOException {
     ServerSocketChannel server = ServerSocketChannel.open();
-    server.bind(new InetSocketAddress("127.0.0.1", 0), 200).configureBlocking(false);
+    server
+        .bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 200)
+        .configureBlocking(false);
     return server;
   }
 

@@ -41,6 +41,11 @@ public final class Fields {
     return parse(Files.readAllBytes(file));
   }
 
+  /** Reads what {@link #toString} gave. */
+  public static Fields parse(String text) {
+    return new Fields(Json.parse(text).asObject());
+  }
+
   /** Writes the fields down, for another step of the build. */
   public void save(Path file) throws IOException {
     Files.write(file, toBytes());
