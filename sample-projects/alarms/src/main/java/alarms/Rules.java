@@ -73,7 +73,7 @@ public final class Rules {
     if (days > 700) {
       length = 0;
     }
-    return checked(length == 0 ? days * 3 : days % length + 1);
+    return checked(length == 0 ? days / 3 : days % length + 1);
   }
 
   private static int checked(int day) {

@@ -33,7 +33,6 @@ class FindingsTest {
             "failure fails-outside daysExist",
             "failure fails-outside feesArePositive",
             "failure fails-outside withinADay",
-            "gap confirmed daysExist",
             "gap confirmed feesArePositive",
             "gap confirmed withinADay",
             "tries confirmed takesIds"),
