@@ -15,16 +15,9 @@ pub(crate) struct Blocked {
     pub key: String,
     effect: Effect,
     /// The sum of its sizes.
-    elements: u64,
+    pub elements: u64,
     pub choices: String,
     lifted: Vec<Lifted>,
-}
-
-impl Blocked {
-    /// Whether it is quick to generate again, and so to put into words.
-    pub(crate) fn is_small(&self) -> bool {
-        self.elements < 10_000
-    }
 }
 
 pub(crate) fn tell(inputs: &Inputs, searched: &Searched, found: &mut Exploration) {

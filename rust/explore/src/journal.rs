@@ -60,11 +60,9 @@ pub(crate) struct Abandoned {
     pub choices: String,
 }
 
-impl Abandoned {
-    /// Whether it is quick to generate again, and so to put into words.
-    pub(crate) fn is_small(&self) -> bool {
-        self.elements < 10_000
-    }
+/// Whether an input with that sum of sizes is quick to generate again, and so to put into words.
+pub(crate) fn is_small(elements: u64) -> bool {
+    elements < 10_000
 }
 
 /// One JVM's effort so far.

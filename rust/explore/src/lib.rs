@@ -203,8 +203,8 @@ fn to_replay(journal: &Journal) -> Vec<Wanted> {
     let wanted = |purpose, choices: &String| Wanted { purpose, choices: choices.clone() };
     let purpose = |key: &str| if key.starts_with("failure") { Purpose::Failure } else { Purpose::Target };
     let found = journal.found.iter().map(|(key, choices)| wanted(purpose(key), choices));
-    let abandoned = journal.abandoned.values().filter(|it| it.is_small());
-    let blocked = journal.blocked.values().filter(|it| it.is_small()).map(|it| &it.choices);
+    let abandoned = journal.abandoned.values().filter(|it| journal::is_small(it.elements));
+    let blocked = journal.blocked.values().filter(|it| journal::is_small(it.elements)).map(|it| &it.choices);
     let described = abandoned.map(|it| &it.choices).chain(blocked).map(|it| wanted(Purpose::Describe, it));
     let all = BTreeSet::from_iter(found.chain(described));
     let mut seen = BTreeSet::new();

@@ -115,7 +115,7 @@ public final class Fields {
   }
 
   static Fields parse(byte[] json) {
-    return new Fields(Json.parse(new String(json, UTF_8)).asObject());
+    return parse(new String(json, UTF_8));
   }
 
   byte[] toBytes() {
