@@ -55,6 +55,11 @@ fn no_rule_hides_a_line() {
 }
 
 #[test]
+fn the_coarsest_attempts_keep_lambdas_apart_and_see_what_generators_make() {
+    check("Merged.java");
+}
+
+#[test]
 fn reflection_is_followed() {
     check("Reflective.java");
 }

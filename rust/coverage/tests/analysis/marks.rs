@@ -1,8 +1,9 @@
 //! Checks the expectations that stand on the lines of a fixture, as `// @ PROPERTY=STATE ...`.
 //!
-//! A state is one of the report's; `out` for any that does not count; `gap` for the line of the first gap; or `surprise`
-//! for a covered line that the first pass did not foresee. The finest attempt must meet each mark. A coarser one may
-//! count more lines, but none fewer. A property has no surprises unless it has such a mark.
+//! A state is one of the report's; `out` for any that does not count; `never` for one that counts in no precise attempt;
+//! `gap` for the line of the first gap; or `surprise` for a covered line that the first pass did not foresee. The finest
+//! attempt must meet each mark. A coarser one may count more lines, but none fewer. A property has no surprises unless it
+//! has such a mark.
 
 use std::collections::BTreeMap;
 
@@ -34,7 +35,7 @@ pub(crate) fn check(name: &str) {
         if !may_surprise && !coverage.surprises.is_empty() {
             faults.push(format!("{property}, {way:?}: surprises {:?}", coverage.surprises));
         }
-        for (at, wanted) in marks.iter().filter(|(at, wanted)| !holds(&coverage, at, wanted, way == Way::FINEST)) {
+        for (at, wanted) in marks.iter().filter(|(at, wanted)| !holds(&coverage, at, wanted, way)) {
             let found = state(&coverage, at);
             faults.push(format!("{name}:{} {property}, {way:?}: wanted {wanted}, found {found:?}", at.line));
         }
@@ -46,8 +47,8 @@ fn state(coverage: &Coverage, at: &Location) -> Option<State> {
     Some(coverage.files.get(&at.file)?.get(&at.line)?.state)
 }
 
-fn holds(coverage: &Coverage, at: &Location, wanted: &str, exactly: bool) -> bool {
-    let found = state(coverage, at);
+fn holds(coverage: &Coverage, at: &Location, wanted: &str, way: Way) -> bool {
+    let (found, exactly) = (state(coverage, at), way == Way::FINEST);
     let is = |state| found == Some(state);
     match wanted {
         "covered" => is(State::Covered),
@@ -57,6 +58,7 @@ fn holds(coverage: &Coverage, at: &Location, wanted: &str, exactly: bool) -> boo
         "throw" => is(State::Throw) || (!exactly && is(State::Missed)),
         "constant" => is(State::Constant) || (!exactly && !is(State::Covered)),
         "out" => !is(State::Covered) && (!exactly || !is(State::Missed)),
+        "never" => !is(State::Covered) && (!way.is_precise() || !is(State::Missed)),
         "gap" => !exactly || coverage.gaps.first().is_some_and(|gap| gap.at == *at),
         _ => panic!("{wanted} is no state"),
     }

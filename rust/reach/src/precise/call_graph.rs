@@ -8,6 +8,7 @@ use propcov_classfile::{Code, Method, Program, Sym};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::budget::{Budget, ENTRY_BYTES};
+use super::contexts::Context;
 use super::frame::Frame;
 use super::layout::Layout;
 use super::values::{Obj, Value};
@@ -65,8 +66,8 @@ pub(crate) struct Node<'p> {
     pub(crate) activation: Activation<'p>,
     layout: Rc<Layout>,
     first_block: u32,
-    /// The caller that it was made for, and its receiver.
-    pub(crate) parent: Option<(NodeId, Option<Obj>)>,
+    /// The caller that it was made for, and what it was told apart by.
+    pub(crate) parent: Option<(NodeId, Option<Context>)>,
     /// How many slots at the bottom of its frames keep the arguments.
     pub(crate) arguments: usize,
     /// The arguments as it leaves them, then its result. Of one that is not recent, it tells only if it may be null.

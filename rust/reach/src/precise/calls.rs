@@ -8,6 +8,7 @@ use propcov_model::CallKind;
 use super::budget::ENTRY_BYTES;
 use super::call_graph::{NodeId, Site};
 use super::casts::Fit;
+use super::contexts::{Context, Sensitivity};
 use super::frame::Frame;
 use super::heap::Cell;
 use super::interpreter::fields;
@@ -172,13 +173,24 @@ impl<'p> Solver<'_, 'p> {
         let receivers =
             arguments.first().filter(|_| !method.access.is_static()).map(|value| self.values.objects(*value));
         let receiver = receivers.and_then(|objects| (objects.len() == 1).then(|| objects[0]));
-        self.enter_for(method, receiver, arguments, invocation)
+        let is_coarsest = self.sensitivity() == Sensitivity::NONE && !self.region().is_background();
+        let function = (is_coarsest && method.name != Sym::INIT).then(|| self.only_function(arguments)).flatten();
+        let context = function.map(Context::Function).or(receiver.map(Context::Receiver));
+        self.enter_for(method, context, arguments, invocation)
+    }
+
+    /// The first argument that is just one lambda.
+    fn only_function(&self, arguments: &[Value]) -> Option<Obj> {
+        arguments.iter().find_map(|value| match self.values.objects(*value)[..] {
+            [obj] if matches!(self.values.object(obj), Object::Lambda(..)) => Some(obj),
+            _ => None,
+        })
     }
 
     pub(crate) fn enter_for(
         &mut self,
         method: &'p Method,
-        context: Option<Obj>,
+        context: Option<Context>,
         arguments: &[Value],
         invocation: Invocation,
     ) -> NodeId {
@@ -269,7 +281,9 @@ impl<'p> Solver<'_, 'p> {
     }
 
     pub(crate) fn call_virtual(&mut self, method: &'p Method, arguments: &[Value], invocation: Invocation) -> Value {
-        let receivers = self.with_escaped(arguments[0], method.class);
+        // An unknown `Object` gets here without a cast through an array, and no library implements the project's method.
+        let receivers = if method.in_project() { self.cast(arguments[0], method.class) } else { arguments[0] };
+        let receivers = self.with_escaped(receivers.some().unwrap_or(arguments[0]), method.class);
         let mut arguments = arguments.to_vec();
         let mut results = Vec::new();
         let targets = self.targets(receivers, method);

@@ -2,6 +2,9 @@
 //! had its share, then one for each receiver, and at last one for all the rest. An object is named by the node that
 //! makes it, so these choices decide the heap's contexts too.
 //!
+//! Even the coarsest attempt gives a method a node for each function that it is handed. Otherwise one call of `map` would
+//! run every lambda that anything hands to `map`, and with them most of a project that is written in that style.
+//!
 //! The body is as sensitive as the attempt allows. A static initializer or the generators are so only until they have
 //! used up an allowance, so that a costly one is coarsened and nothing else with it.
 
@@ -13,6 +16,8 @@ use super::values::Obj;
 
 /// Constructors are copied for this many times more receivers: sharing one mixes up the fields of all its objects.
 const CONSTRUCTOR_SHARE: u32 = 16;
+/// How many nodes a method may have for the functions that it is handed.
+const FUNCTION_SHARE: u32 = 64;
 /// How far up its callers a call looks for the recursion that it is part of.
 const MAX_ANCESTORS: usize = 24;
 
@@ -42,8 +47,14 @@ impl Sensitivity {
         Sensitivity { call_sites: 0, receivers: 0, receivers_apart: 1, allocation_sites: false };
 }
 
-/// A method, with its receiver where the call has just one.
-type Callee<'p> = (&'p Method, Option<Obj>);
+/// The one object by which the calls of a method are told apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Context {
+    Receiver(Obj),
+    Function(Obj),
+}
+
+type Callee<'p> = (&'p Method, Option<Context>);
 
 pub(crate) struct ContextSelector<'p> {
     sensitivity: Sensitivity,
@@ -117,7 +128,11 @@ impl<'p> ContextSelector<'p> {
             return *known;
         }
         let share = self.sensitivity(region).receivers;
-        let share = if method.name == Sym::INIT { share.max(1) * CONSTRUCTOR_SHARE } else { share };
+        let share = match receiver {
+            Some(Context::Function(_)) => FUNCTION_SHARE,
+            _ if method.name == Sym::INIT => share.max(1) * CONSTRUCTOR_SHARE,
+            _ => share,
+        };
         let for_receivers = &mut self.copies.entry((pool, method)).or_default().1;
         if receiver.is_some() && *for_receivers >= share {
             return self.shared(graph, pool, region, (method, None));

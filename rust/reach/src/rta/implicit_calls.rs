@@ -121,6 +121,13 @@ impl<'p> Rta<'_, 'p> {
         self.wire((junction, 0), &[mapping.readers(class), mapping.writers(class)].concat());
     }
 
+    /// A library that is handed a class literal may make that class, as junit-quickcheck makes a generator.
+    pub(super) fn make_named(&mut self, site: Site) {
+        let program = self.program;
+        let named = self.classes_named_at(site).into_iter().filter_map(|name| program.class(name));
+        named.filter(|class| class.in_project() && class.is_concrete()).for_each(|class| self.construct(site, class));
+    }
+
     /// The class literals and type tokens in the method of a site.
     fn classes_named_at(&self, site: Site) -> Vec<Sym> {
         let code = self.flow.activations[site.0].method.and_then(|method| method.code.as_ref());

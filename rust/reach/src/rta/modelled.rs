@@ -22,6 +22,7 @@ impl<'p> Rta<'_, 'p> {
         for ty in signature.types.iter().chain(bounds) {
             ty.walk(&mut |ty| handed.extend(ty.class()));
         }
+        let takes_a_class = handed.contains(&Sym::CLASS);
         if effects.inspects {
             handed.extend(
                 ["java/lang/Iterable", "java/util/Map", "java/util/Iterator"].map(|name| self.program.sym(name)),
@@ -71,6 +72,9 @@ impl<'p> Rta<'_, 'p> {
             |subjects: &[Subject]| takes_objects || (method.class != Sym::OBJECT && subjects.iter().any(is_held));
         for (implied, _) in effects.implied.iter().filter(|(_, subjects)| has_subjects(subjects)) {
             self.imply(site, *implied, continuation);
+        }
+        if effects.instantiates && takes_a_class {
+            self.make_named(site);
         }
         self.reflect(site, effects.intrinsic);
         self.call_unseen(site, method, effects);

@@ -5,6 +5,7 @@ use propcov_model::CallKind;
 
 use super::reflection;
 use crate::precise::calls::Invocation;
+use crate::precise::contexts::Context;
 use crate::precise::heap::Cell;
 use crate::precise::solver::Solver;
 use crate::precise::values::{Obj, Object, Value};
@@ -81,7 +82,7 @@ fn call_lambda<'p>(
         solver.scope.resolve_method(target).filter(|body| body.access.is_synthetic() && body.access.is_private());
     let result = match body.filter(|body| !makes && solver.scope.is_analysed(body)) {
         Some(body) => {
-            let callee = solver.enter_for(body, Some(lambda), &arguments, invocation);
+            let callee = solver.enter_for(body, Some(Context::Receiver(lambda)), &arguments, invocation);
             solver.result_of(callee)
         }
         None if makes => solver.construct(target, &arguments, invocation),
