@@ -63,7 +63,9 @@ fn can_keep(solver: &mut Solver, obj: Obj) -> bool {
 pub(crate) fn leave_hooks<'p>(solver: &mut Solver<'_, 'p>, call: &ModelCall<'_, 'p>, callbacks: NodeId) {
     let mut keepers = Vec::new();
     if !call.effects.eager {
-        let into_receiver = call.method.name == Sym::INIT || !call.effects.known;
+        // All the targets of one instruction share its junction, so a receiver that is given nothing would get the others'.
+        let is_given = call.arguments.iter().any(|value| !solver.values.objects(*value).is_empty());
+        let into_receiver = call.method.name == Sym::INIT || (!call.effects.known && is_given);
         let receivers = solver.values.objects(if into_receiver { call.receiver } else { Value::NOTHING });
         for obj in call.made.iter().chain(receivers.iter()).copied() {
             if can_keep(solver, obj) {

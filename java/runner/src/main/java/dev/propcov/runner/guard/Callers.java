@@ -67,15 +67,8 @@ final class Callers {
     return null;
   }
 
-  /** The classes whose static initializers are running. */
-  List<String> initializers() {
-    List<String> names = new ArrayList<>();
-    for (StackTraceElement frame : frames) {
-      if (frame.getMethodName().equals(INITIALIZER)) {
-        names.add(frame.getClassName());
-      }
-    }
-    return names;
+  boolean isInInitializer() {
+    return frames.stream().anyMatch(frame -> frame.getMethodName().equals(INITIALIZER));
   }
 
   private boolean isInProject(StackTraceElement frame) {

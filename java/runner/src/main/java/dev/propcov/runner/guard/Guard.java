@@ -21,7 +21,6 @@ import org.jspecify.annotations.Nullable;
  * <p>It stops accidents, and is no defence against hostile code.
  */
 public final class Guard {
-  private static final int MAX_CAUSES = 20;
   private static final Checkpoint[] CHECKPOINTS = Checkpoint.values();
   private static final Policy POLICY = new Policy();
 
@@ -95,19 +94,7 @@ public final class Guard {
 
   /** Whether the guard has caused a failure, now or by stopping a class's initializer earlier. */
   public static boolean hasCaused(@Nullable Throwable thrown) {
-    for (int depth = 0; thrown != null && depth < MAX_CAUSES; depth++) {
-      if (thrown instanceof Policy.Blocked) {
-        return true;
-      }
-      if (thrown.getClass() == NoClassDefFoundError.class) {
-        String message = String.valueOf(thrown.getMessage());
-        if (POLICY.spoiledClasses.contains(message.substring(message.lastIndexOf(' ') + 1))) {
-          return true;
-        }
-      }
-      thrown = thrown.getCause();
-    }
-    return false;
+    return POLICY.hasCaused(thrown);
   }
 
   /**

@@ -22,6 +22,8 @@ final class Policy {
   /** For one property. Effects past this many get no permit. */
   private static final int MAX_LEARNED = 4_000;
 
+  private static final int MAX_CAUSES = 20;
+
   /** Stops an effect. The try is blocked whether or not the code catches it. */
   static final class Blocked extends Error {
     private static final long serialVersionUID = 1;
@@ -34,8 +36,8 @@ final class Policy {
   /** The internal names of the project's classes that have been loaded. */
   final Set<String> projectClasses = ConcurrentHashMap.newKeySet();
 
-  /** The classes that can never be used, because the guard stopped their initializers. */
-  final Set<String> spoiledClasses = ConcurrentHashMap.newKeySet();
+  /** That class can then never be used, and nor can any whose initializer needs it later. */
+  private volatile boolean hasStoppedAnInitializer;
 
   volatile boolean isOn;
 
@@ -119,8 +121,19 @@ final class Policy {
     if (blocked == null) {
       blocked = new Effect(action, target, callers.innermostInProject());
     }
-    spoiledClasses.addAll(callers.initializers());
+    hasStoppedAnInitializer |= callers.isInInitializer();
     return new Blocked(action);
+  }
+
+  boolean hasCaused(@Nullable Throwable thrown) {
+    for (int depth = 0; thrown != null && depth < MAX_CAUSES; depth++) {
+      if (thrown instanceof Blocked
+          || (thrown instanceof NoClassDefFoundError && hasStoppedAnInitializer)) {
+        return true;
+      }
+      thrown = thrown.getCause();
+    }
+    return false;
   }
 
   boolean hasBlocked() {

@@ -3,8 +3,10 @@ package dev.propcov.runner.guard;
 import static java.util.Collections.singletonList;
 import static java.util.Objects.requireNonNull;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.propcov.runner.Examples;
 import dev.propcov.runner.session.Events;
@@ -12,6 +14,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -29,6 +32,32 @@ class PolicyTest {
     String event = Events.of("effects").merge(requireNonNull(policy.takeNews())).toString();
     Examples.assertEvents("events-effects.jsonl", singletonList(event));
     assertNull(policy.takeNews());
+  }
+
+  private static final Policy STOPPING = new Policy();
+
+  private static final class Loader {
+    static final Object LOADED = load();
+
+    private static Object load() {
+      STOPPING.isOn = true;
+      // The frames in this package are dropped only as far as the first of another.
+      throw Optional.of("a").map(it -> STOPPING.block(Action.LOAD, it, STOPPING.callers())).get();
+    }
+  }
+
+  private static final class Dependent {
+    static final Object LOADED = Loader.LOADED;
+  }
+
+  @Test
+  void aClassThatNeedsOneWhoseInitializerWasStoppedFailsThroughTheGuardToo() {
+    assertTrue(STOPPING.hasCaused(assertThrows(Error.class, () -> Loader.LOADED.toString())));
+    for (int use = 0; use < 2; use++) {
+      Error lost = assertThrows(NoClassDefFoundError.class, () -> Dependent.LOADED.toString());
+      assertTrue(STOPPING.hasCaused(lost));
+      assertFalse(policy.hasCaused(lost));
+    }
   }
 
   @Test
