@@ -92,14 +92,14 @@ impl<'a, 'p> Contrast<'a, 'p> {
     /// A `throw`, the making of its exception and the `toString` of a message run because an input fails, and are not
     /// why it does.
     fn may_be_cause(&self, probe: usize) -> bool {
-        let (method, ordinal) = self.watched.instructions[probe];
+        let method = self.watched.instructions[probe].0;
         let program = self.explorer.program;
         let made = [Some(method.class), program.signature(method.descriptor).result.class()];
         !self.passed.contains(&probe)
             && method.origin == Origin::Main
             && program.text(method.name) != "toString"
             && !made.into_iter().flatten().any(|class| program.is_subtype(class, Sym::THROWABLE))
-            && method.code.as_ref().is_some_and(|code| !ends_in_throw(code, ordinal))
+            && !self.throws_in_main(probe)
     }
 
     pub(crate) fn only_failing(&self, replay: &Replay) -> Vec<Location> {
@@ -110,13 +110,19 @@ impl<'a, 'p> Contrast<'a, 'p> {
         lines.into_iter().take(MOST_LINES).collect()
     }
 
+    pub(crate) fn runs_in_main(&self, replay: &Replay, probe: usize) -> bool {
+        replay.hits(probe) && self.watched.instructions[probe].0.origin == Origin::Main
+    }
+
+    /// Whether the probe is in the main code, at a place from which every way leads to a `throw`.
+    fn throws_in_main(&self, probe: usize) -> bool {
+        let (method, ordinal) = self.watched.instructions[probe];
+        method.origin == Origin::Main && method.code.as_ref().is_some_and(|code| ends_in_throw(code, ordinal))
+    }
+
     /// A `throw` in the main code that it ran, and no passing input did.
     pub(crate) fn own_throw(&self, replay: &Replay) -> Option<Location> {
-        let throws = |probe: &&usize| {
-            let (method, ordinal) = self.watched.instructions[**probe];
-            method.origin == Origin::Main && method.code.as_ref().is_some_and(|code| ends_in_throw(code, ordinal))
-        };
-        let mut own = replay.probes.iter().filter(|probe| !self.passed.contains(probe)).filter(throws);
+        let mut own = replay.probes.iter().filter(|it| !self.passed.contains(it) && self.throws_in_main(**it));
         own.find_map(|probe| Some(self.line(*probe)?.0))
     }
 
@@ -144,7 +150,7 @@ impl<'a, 'p> Contrast<'a, 'p> {
             let Some(code) = &method.code else { return false };
             let is_gone = !replay.hits(*probe);
             match method.origin {
-                Origin::Main => is_gone && ends_in_throw(code, at),
+                Origin::Main => is_gone && self.throws_in_main(*probe),
                 _ if at == 0 && method.origin == Origin::Test => {
                     replay.probes.iter().any(|it| returns(it, method))
                         && !replay.nearest_probes.iter().any(|it| returns(it, method))

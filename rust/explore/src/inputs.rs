@@ -68,6 +68,7 @@ impl<'p> Inputs<'_, 'p> {
             lifted.kind == BoundKind::Character
                 && character.is_some_and(|it| !it.is_ascii() && failure.cause.contains(it))
         };
+        let is_shared = |probe| self.contrast.runs_in_main(replay, probe);
         let own_lines = self.contrast.only_failing(replay);
         let (verdict, reason) = blame::judge(&Evidence {
             crossed,
@@ -77,7 +78,7 @@ impl<'p> Inputs<'_, 'p> {
             overflow: replay.overflows.first().and_then(|it| self.place(it)),
             compared_the_draw: replay.last_compared.iter().any(is_drawn) || replay.lifted.iter().any(is_quoted),
             stops_refusing: self.contrast.stops_refusing(replay),
-            known_limit: replay.lifted.iter().find_map(|it| self.limits.passed_by(it)),
+            known_limit: replay.lifted.iter().find_map(|it| self.limits.passed_by(it, is_shared)),
             own_throw: self.contrast.own_throw(replay),
             runs_own_lines: !own_lines.is_empty(),
             others_cover_them: own_lines.iter().all(|at| self.explorer.covered.contains(at)),

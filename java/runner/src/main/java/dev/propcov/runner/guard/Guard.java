@@ -109,6 +109,19 @@ public final class Guard {
     return POLICY.takeNews();
   }
 
+  /** For the runner's writing of its results, which would take a tenth of a quick test's time to check. */
+  public static void unwatched(Runnable writing) {
+    boolean wasInside = INSIDE.get() != null;
+    INSIDE.set(true);
+    try {
+      writing.run();
+    } finally {
+      if (!wasInside) {
+        INSIDE.remove();
+      }
+    }
+  }
+
   /** Ends the processes that the tests started, and deletes the files that foreign code made. */
   public static void cleanUp() {
     Guard guard = installed;

@@ -163,7 +163,7 @@ public final class Session {
 
   /** Runs under the recorder's lock, so it must not take ours. */
   void checkpoint(Planned property, Recording recording, long tries) {
-    recording.body.write(property.body);
+    Guard.unwatched(() -> recording.body.write(property.body));
     events.send(Events.of("progress", property).add("tries", tries));
   }
 
@@ -275,7 +275,7 @@ public final class Session {
     save(ended.recording.body, property.body);
     save(ended.recording.setup, property.setup);
     save(ended.recording.init, property.init);
-    ended.tries.saveFigures();
+    Guard.unwatched(ended.tries::saveFigures);
     finished.computeIfAbsent(property, first -> new Recording()).absorb(ended.recording);
     send(
         Events.of("recorded", property)
@@ -374,7 +374,7 @@ public final class Session {
 
   private synchronized void save(Hits hits, File file) {
     if (!over) {
-      hits.write(file);
+      Guard.unwatched(() -> hits.write(file));
     }
   }
 }
