@@ -104,6 +104,18 @@ impl Relation {
         }
     }
 
+    /// Those of `<`, `=` and `>` for which it holds.
+    pub fn signs(self) -> &'static str {
+        match self {
+            Relation::Equal => "=",
+            Relation::NotEqual => "<>",
+            Relation::Less => "<",
+            Relation::LessOrEqual => "<=",
+            Relation::Greater => ">",
+            Relation::GreaterOrEqual => ">=",
+        }
+    }
+
     /// The same fact, told from the right operand's side.
     pub fn mirrored(self) -> Relation {
         match self {

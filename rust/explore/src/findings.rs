@@ -347,7 +347,10 @@ impl<'a, 'p> Findings<'a, 'p> {
 
     fn abandoned(&self, input: &Abandoned) -> String {
         let is_described = self.searched.journal.replays.iter().any(|it| it.choices == input.choices);
-        if is_described { self.words(&input.choices) } else { format!("{} elements", grouped(input.elements)) }
+        match input.elements {
+            1.. if !is_described => format!("{} elements", grouped(input.elements)),
+            _ => self.words(&input.choices),
+        }
     }
 
     fn too_slow(&self) -> Option<String> {

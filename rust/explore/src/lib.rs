@@ -5,7 +5,7 @@
 //! searches and replays. `findings` picks what to tell. `inputs` describes each find, with `recipe` and `bound`, `example` and
 //! `code` write it as a test, and `blame` judges a failure by what `contrast` and `thrown` show. `decider` names the line of a test that keeps a gap
 //! shut. `fix` makes changes to the tests. All of that runs under the guard: `marked` says which bounds stay, and
-//! `blocked` tells what was stopped. `hunt` searches for inputs that kill mutants.
+//! `blocked` tells what was stopped. `kill_search` searches for inputs that kill mutants.
 
 mod afar;
 mod blame;
@@ -19,10 +19,10 @@ mod example;
 mod findings;
 mod fix;
 mod flow;
-mod hunt;
 mod inputs;
 mod journal;
 mod jvms;
+mod kill_search;
 mod limits;
 mod marked;
 mod observed;
@@ -47,9 +47,9 @@ use propcov_run::{Error, Host, Standby, Strategy, TestJvm};
 pub use crate::blame::NO_PRECONDITION;
 pub use crate::example::Examples;
 pub use crate::fix::{Fixes, Kill, Measured};
-pub use crate::hunt::{Hunt, Quarry};
 use crate::journal::Journal;
 use crate::jvms::{Jvms, Searched};
+pub use crate::kill_search::{KillSearch, Survivor};
 use crate::limits::Limits;
 pub use crate::marked::MARK as PRECONDITION;
 use crate::plan::{Purpose, Wanted};

@@ -46,7 +46,7 @@ pub(crate) struct Watched<'p> {
     outside_main: Vec<usize>,
     /// By binary name: the class and those that extend it.
     subtypes: BTreeMap<String, Vec<String>>,
-    /// Only in a hunt.
+    /// Only in a search for kills.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub mutants: Option<serde_json::Value>,
     /// By probe.
@@ -79,6 +79,7 @@ struct Wanted {
 
 /// For one property.
 #[derive(Default, Serialize)]
+#[serde(rename_all = "camelCase")]
 pub(crate) struct Guidance<'p> {
     conditions: Vec<Condition>,
     pub targets: Vec<usize>,
@@ -86,9 +87,9 @@ pub(crate) struct Guidance<'p> {
     gaps: Vec<Wanted>,
     /// The probes that the analysis found a way to, and on from there to a pass.
     pub live: BTreeSet<usize>,
-    /// What `Hunt.java` reads.
+    /// What `KillSearch.java` reads.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub hunt: Option<serde_json::Value>,
+    pub kill_search: Option<serde_json::Value>,
     numbers: Vec<String>,
     strings: Vec<&'p str>,
 }
@@ -174,16 +175,16 @@ impl<'p> Watched<'p> {
         self.probes - 1
     }
 
-    /// Makes such a probe a gap of a short search. `aim` is a jump, with the outcome of its comparison that leads there.
+    /// Makes such a probe a gap of a short search. `infection` is a jump, with the outcome of its comparison that leads there.
     pub(crate) fn seek(
         &mut self,
         program: &'p Program,
         guidance: &mut Guidance<'p>,
         target: usize,
-        aim: Option<(Instruction<'p>, &'static str, i32)>,
+        infection: Option<(Instruction<'p>, &'static str, i32)>,
     ) {
         guidance.gaps.push(Wanted { lines: vec![target], ways: vec![target] });
-        let Some((jump @ (method, from), relation, offset)) = aim else { return };
+        let Some((jump @ (method, from), relation, offset)) = infection else { return };
         if let Some((ordinal, _)) = method.code.as_ref().and_then(|code| comparison(program, code, from, from + 1)) {
             let site = *self.site_of.entry(jump).or_insert(self.sites);
             self.sites = self.site_of.len();
@@ -270,14 +271,7 @@ fn comparison(program: &Program, code: &Code, from: u32, to: u32) -> Option<(u32
         Op::If(operands, relation, target) => (*operands, if *target == to { *relation } else { relation.negated() }),
         _ => return None,
     };
-    let signs = match relation {
-        Relation::Equal => "=",
-        Relation::NotEqual => "<>",
-        Relation::Less => "<",
-        Relation::LessOrEqual => "<=",
-        Relation::Greater => ">",
-        Relation::GreaterOrEqual => ">=",
-    };
+    let signs = relation.signs();
     match (operands, from.checked_sub(1).map(|before| &code.ops[before as usize])) {
         (Operands::IntAndZero, Some(Op::Compare(..))) => Some((from - 1, vec![(signs, 0)])),
         (Operands::IntAndZero, Some(op)) if compares_objects(program, op) => {

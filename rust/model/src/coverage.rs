@@ -89,6 +89,13 @@ pub struct Coverage {
     pub supplier_at: Option<Location>,
 }
 
+impl Coverage {
+    /// Whether the analysis gave up some precision, so that more of its missed lines may be out of reach.
+    pub fn is_simplified(&self) -> bool {
+        self.fallback.is_some() || self.simplification.is_some()
+    }
+}
+
 /// In order of precedence: a line has the first that fits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]

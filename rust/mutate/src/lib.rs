@@ -15,7 +15,7 @@ mod state;
 mod stop;
 mod thrower;
 
-pub use line::{Aim, LineMutants, Quarry, Trial};
+pub use line::{Infection, LineMutants, Survivor, Trial};
 pub use mutator::{Kinds, Mutator, Settings, objection};
 pub use operators::Operators;
 pub use stop::StopMethods;

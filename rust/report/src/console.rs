@@ -151,7 +151,7 @@ pub fn caveat(report: &Report) -> Option<String> {
     let coverages = || report.properties.iter().map(|result| &result.coverage);
     let surprised = coverages().filter(|coverage| !coverage.surprises.is_empty()).count();
     let lines: BTreeSet<_> = coverages().flat_map(|coverage| &coverage.surprises).collect();
-    let simplified = coverages().filter(|it| it.simplification.is_some() || it.fallback.is_some()).count();
+    let simplified = coverages().filter(|it| it.is_simplified()).count();
     let (lines, properties) = (count(lines.len(), "line"), |number| count(number, "property"));
     let clauses = [
         (surprised, format!("ran {lines} that the analysis had ruled out, so more may be missed than shown")),

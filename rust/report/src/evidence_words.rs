@@ -156,7 +156,7 @@ fn departure(bound: &LiftedBound) -> String {
         (BoundKind::Constant, _) => return format!("{name} has {}, which {giver} left out", simple(2)),
         (BoundKind::Subtype, _) => return format!("{name} has a {}, which {giver} left out", simple(1)),
         (BoundKind::Value, _) => return format!("{name} has {} in the place of a value from {giver}", bound.value),
-        (BoundKind::Special, _) => return format!("{name} is a value that its generator never makes"),
+        (BoundKind::Special, _) => return format!("no draw for {name} gives NaN, an infinity or minus zero"),
     };
     let who = bound.name.as_ref().map_or("the generator".to_owned(), |name| format!("the test's call of {name}()"));
     match &bound.annotation {

@@ -4,9 +4,9 @@
 mod context;
 pub(crate) mod explore;
 mod fingerprint;
-mod hunting;
 mod incremental;
 mod keeping;
+mod kill_search;
 pub(crate) mod mutation;
 mod regain;
 pub(crate) mod scoring;

@@ -12,7 +12,7 @@ use propcov_run::{Level, Ran, Replayer, Strategy};
 use super::context::{Context, Scored};
 use super::explore::add_sources;
 use super::fingerprint::sum_of;
-use super::hunting::hunt;
+use super::kill_search::seek_kills;
 use super::testing::strategy;
 use crate::changes::{Changes, Repository};
 use crate::disk::folders;
@@ -183,7 +183,7 @@ impl Mutation<'_, '_> {
             judged => judged.map_err(Error::broken)?,
         }
         let mut taken = start.elapsed();
-        hunt(self.scored, (self.options, taken), &mut trial, report)?;
+        seek_kills(self.scored, (self.options, taken), &mut trial, report)?;
         let start = Instant::now();
         let verify = || replayers.values().try_for_each(|(replayer, own)| trial.verify(replayer, own));
         context.watch.time(Phase::Mutation, verify).map_err(Error::broken)?;

@@ -18,10 +18,10 @@ use propcov_classfile::{Class, Method, Program, Sym};
 use propcov_coverage::jacoco::ProbeMaps;
 use propcov_model::{FileKey, LineMutant, MethodKey, MutatedLines};
 
-pub use self::operators::Aim;
 use self::operators::Change;
+pub use self::operators::Infection;
 use self::spelling::Source;
-pub use self::trial::{Quarry, Trial};
+pub use self::trial::{Survivor, Trial};
 use crate::covered::methods;
 
 /// All of a module's. A mutant's number is its position here, and those of one instruction stand together.

@@ -15,7 +15,7 @@ pub(super) enum Change {
     Jump {
         value: &'static str,
         #[serde(skip)]
-        aim: Option<Aim>,
+        infection: Option<Infection>,
     },
     Arithmetic {
         value: &'static str,
@@ -29,7 +29,7 @@ pub(super) enum Change {
         r#type: char,
         value: String,
         #[serde(skip)]
-        aim: Option<Aim>,
+        infection: Option<Infection>,
     },
     Return {
         value: &'static str,
@@ -38,7 +38,7 @@ pub(super) enum Change {
 
 /// The outcome of a comparison that infects a mutant.
 #[derive(Clone, Copy, Debug)]
-pub struct Aim {
+pub struct Infection {
     /// The ordinal of the jump that it decides.
     pub jump: u32,
     /// Of `<`, `=` and `>`, those that may stand between the left operand and the right one plus `offset`.
@@ -47,8 +47,8 @@ pub struct Aim {
 }
 
 impl Change {
-    pub(super) fn aim(&self) -> Option<Aim> {
-        if let Change::Jump { aim, .. } | Change::Constant { aim, .. } = self { *aim } else { None }
+    pub(super) fn infection(&self) -> Option<Infection> {
+        if let Change::Jump { infection, .. } | Change::Constant { infection, .. } = self { *infection } else { None }
     }
 }
 
@@ -179,7 +179,7 @@ impl<'a> Site<'a> {
         let words = word.map_or((&*name, ""), |it| (it.text, if it.text == "==" { "!=" } else { "==" }));
         Some(Found::new(
             LineOperator::Condition,
-            Change::Jump { value: signs_of(jump.negated()), aim: None },
+            Change::Jump { value: jump.negated().signs(), infection: None },
             words,
             word,
         ))
@@ -188,17 +188,18 @@ impl<'a> Site<'a> {
     fn of_order(&self, jump: Relation) -> Vec<Found> {
         let pair = [jump, jump.negated()];
         let is_like = |op: &Op| matches!(op, Op::If(_, relation, _) if pair.contains(relation));
-        let word = self.word(is_like, |it| it.is_binary && pair.map(signs_of).contains(&it.text));
+        let word = self.word(is_like, |it| it.is_binary && pair.map(Relation::signs).contains(&it.text));
         if self.may_be_made(&["<", "<=", ">", ">=", "in"]) {
             return Vec::new();
         }
         // Most code jumps where its condition does not hold.
-        let written = if word.is_some_and(|it| it.text == signs_of(jump)) { jump } else { jump.negated() };
+        let written = if word.is_some_and(|it| it.text == jump.signs()) { jump } else { jump.negated() };
         let found = |operator, mutated: Relation, signs: Option<&'static str>| {
-            let value = signs_of(if written == jump { mutated } else { mutated.negated() });
-            let change = Change::Jump { value, aim: signs.map(|signs| Aim { jump: self.at, signs, offset: 0 }) };
-            let replacement = if mutated == Relation::Equal { "==" } else { signs_of(mutated) };
-            Found::new(operator, change, (signs_of(written), replacement), word)
+            let value = if written == jump { mutated } else { mutated.negated() }.signs();
+            let change =
+                Change::Jump { value, infection: signs.map(|signs| Infection { jump: self.at, signs, offset: 0 }) };
+            let replacement = if mutated == Relation::Equal { "==" } else { mutated.signs() };
+            Found::new(operator, change, (written.signs(), replacement), word)
         };
         let (moved, beyond) = match written {
             Relation::Less => (Relation::LessOrEqual, None),
@@ -264,12 +265,12 @@ impl<'a> Site<'a> {
         };
         let is_own_type = |descriptor: Sym| self.program.text(descriptor).starts_with(r#type);
         let jump = self.at + 1 + u32::from(matches!(self.op(1), Some(Op::Compare(..))));
-        let mut aim = None;
+        let mut infection = None;
         let is_number = match (self.op(1)?, self.code.ops.get(jump as usize)) {
             // For these, the mutant of the boundary is the same change.
             (_, Some(Op::If(_, Relation::Less | Relation::GreaterOrEqual, _))) => false,
             (_, Some(Op::If(..))) => {
-                aim = Some(Aim { jump, signs: "=", offset: 1 });
+                infection = Some(Infection { jump, signs: "=", offset: 1 });
                 true
             }
             (Op::Arithmetic(..), _) => true,
@@ -297,7 +298,7 @@ impl<'a> Site<'a> {
             return None;
         }
         let word = self.word(|it| matches!(it, Op::Push(other) if *other == constant), is_spelt);
-        let change = Change::Constant { r#type, value: next.clone(), aim };
+        let change = Change::Constant { r#type, value: next.clone(), infection };
         Some(Found::new(LineOperator::Constant, change, (word.map_or(&own, |it| it.text), &next), word))
     }
 
@@ -364,16 +365,5 @@ impl<'a> Site<'a> {
     fn is_suspending(&self) -> bool {
         self.program.text(self.method.descriptor).contains("Lkotlin/coroutines/Continuation;)")
             || self.program.text(self.method.name) == "invokeSuspend"
-    }
-}
-
-fn signs_of(relation: Relation) -> &'static str {
-    match relation {
-        Relation::Equal => "=",
-        Relation::NotEqual => "<>",
-        Relation::Less => "<",
-        Relation::LessOrEqual => "<=",
-        Relation::Greater => ">",
-        Relation::GreaterOrEqual => ">=",
     }
 }

@@ -11,13 +11,13 @@ use rustc_hash::FxHashMap;
 use serde_json::Value;
 
 use super::sweep::Swept;
-use super::{Aim, LineMutants};
+use super::{Infection, LineMutants};
 use crate::Error;
 use crate::covered::Covered;
 use crate::state::stateful_classes;
 
 /// So many properties search for each survivor.
-const HUNTERS: usize = 2;
+const SEEKERS: usize = 2;
 
 pub struct Trial<'a, 'p> {
     pub(super) mutants: &'a LineMutants<'p>,
@@ -40,11 +40,11 @@ pub(super) struct Tried {
 }
 
 /// A survivor for the search to kill.
-pub struct Quarry<'p> {
+pub struct Survivor<'p> {
     pub mutant: usize,
     pub method: &'p Method,
     pub ordinal: u32,
-    pub aim: Option<Aim>,
+    pub infection: Option<Infection>,
 }
 
 impl<'a, 'p> Trial<'a, 'p> {
@@ -106,12 +106,12 @@ impl<'a, 'p> Trial<'a, 'p> {
 
     /// By property, the survivors on lines that have no finding yet. Each goes to the properties that kill most of the
     /// mutants around it, since those assert on what its code does.
-    pub fn quarries(&self, may_search: impl Fn(usize) -> bool) -> BTreeMap<usize, Vec<Quarry<'p>>> {
+    pub fn survivors(&self, may_search: impl Fn(usize) -> bool) -> BTreeMap<usize, Vec<Survivor<'p>>> {
         let (all, killed) = (&self.mutants.all, self.killed());
         let place = |mutant: usize| (&all[mutant].file, all[mutant].told.line);
         let settled = BTreeSet::from_iter(self.proved().into_iter().map(place));
         let (mut on_line, mut in_method) = (BTreeMap::<_, usize>::new(), FxHashMap::<_, usize>::default());
-        let mut hunters: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
+        let mut seekers: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
         for (index, mutant, result) in self.results() {
             if result.status.is_detected() {
                 *on_line.entry((index, place(mutant))).or_default() += 1;
@@ -121,27 +121,32 @@ impl<'a, 'p> Trial<'a, 'p> {
                 && self.properties[index].swept.as_ref().is_some_and(|it| it.repeats)
                 && may_search(index)
             {
-                hunters.entry(mutant).or_default().push(index);
+                seekers.entry(mutant).or_default().push(index);
             }
         }
-        let mut quarries: BTreeMap<usize, Vec<Quarry>> = BTreeMap::new();
-        for (mutant, mut properties) in hunters {
+        let mut survivors: BTreeMap<usize, Vec<Survivor>> = BTreeMap::new();
+        for (mutant, mut properties) in seekers {
             let own = &all[mutant];
             properties.sort_by_key(|index| {
                 let kills = (on_line.get(&(*index, place(mutant))), in_method.get(&(*index, own.method)));
-                (Reverse(kills.0.is_some()), self.cost(*index), Reverse(kills), !quarries.contains_key(index))
+                (Reverse(kills.0.is_some()), self.cost(*index), Reverse(kills), !survivors.contains_key(index))
             });
-            for index in properties.into_iter().take(HUNTERS) {
-                let quarry = Quarry { mutant, method: own.method, ordinal: own.told.id.ordinal, aim: own.change.aim() };
-                quarries.entry(index).or_default().push(quarry);
+            for index in properties.into_iter().take(SEEKERS) {
+                let survivor = Survivor {
+                    mutant,
+                    method: own.method,
+                    ordinal: own.told.id.ordinal,
+                    infection: own.change.infection(),
+                };
+                survivors.entry(index).or_default().push(survivor);
             }
         }
-        quarries
+        survivors
     }
 
     /// What the runner needs to weave these in.
-    pub fn weaving(&self, quarries: &BTreeMap<usize, Vec<Quarry>>) -> Value {
-        let wanted = BTreeSet::from_iter(quarries.values().flatten().map(|it| it.mutant));
+    pub fn weaving(&self, survivors: &BTreeMap<usize, Vec<Survivor>>) -> Value {
+        let wanted = BTreeSet::from_iter(survivors.values().flatten().map(|it| it.mutant));
         self.mutants.weaving(|mutant| wanted.contains(&mutant))
     }
 

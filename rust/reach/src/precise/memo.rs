@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::call_graph::NodeId;
 use super::calls::{Target, Targets};
 use super::casts::Partition;
-use super::plugins::callbacks::Handed;
+use super::plugins::callbacks::TakenAs;
 use super::values::{Obj, Source, TypeId, Value};
 
 #[derive(Default)]
@@ -19,5 +19,5 @@ pub(crate) struct Memo<'p> {
     pub unknowns: FxHashMap<(TypeId, Source), Value>,
     pub field_types: FxHashMap<(Option<TypeId>, &'p Field), TypeId>,
     pub constructors: FxHashMap<&'p Method, NodeId>,
-    pub callbacks: FxHashMap<Handed<'p>, Rc<[&'p Method]>>,
+    pub callbacks: FxHashMap<TakenAs<'p>, Rc<[&'p Method]>>,
 }

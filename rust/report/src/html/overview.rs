@@ -90,7 +90,7 @@ impl<'a> Page<'a> {
     /// How many of the missed lines belong to properties with a simplified analysis.
     fn simplified(&self) -> Option<String> {
         let missed = |entry: &&Entry| entry.coverage.lines.missed;
-        let simplified = Vec::from_iter(self.entries.iter().copied().filter(|it| it.is_simplified()));
+        let simplified = Vec::from_iter(self.entries.iter().copied().filter(|it| it.coverage.is_simplified()));
         let (own, all): (u32, u32) = (simplified.iter().map(missed).sum(), self.entries.iter().map(missed).sum());
         (own > 0).then(|| {
             format!(

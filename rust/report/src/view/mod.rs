@@ -213,11 +213,6 @@ impl<'a> Entry<'a> {
         !self.has_failed() && self.result.exploration.as_ref().is_some_and(|it| !it.failures.is_empty())
     }
 
-    /// Whether the analysis gave up some precision, so that more of its missed lines may be out of reach.
-    pub(crate) fn is_simplified(&self) -> bool {
-        self.coverage.fallback.is_some() || self.coverage.simplification.is_some()
-    }
-
     pub(crate) fn has_run(&self) -> bool {
         !matches!(self.execution.status, Status::Skipped | Status::NotRun)
     }

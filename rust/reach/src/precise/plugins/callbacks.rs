@@ -20,7 +20,7 @@ pub(super) const COLLECTIONS: [&str; 4] =
 
 /// An object's class, and how modelled code takes it.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct Handed<'p> {
+pub(crate) struct TakenAs<'p> {
     class: &'p Class,
     view: &'p Class,
     /// It answers every abstract method, as a lambda or proxy does.
@@ -131,7 +131,7 @@ fn call_overrides<'p>(
             _ => continue,
         };
         solver.budget.step(1);
-        let methods = overridden(solver, Handed { class, view, all_abstract, downcast });
+        let methods = overridden(solver, TakenAs { class, view, all_abstract, downcast });
         for method in methods.iter().filter(|method| is_called((!all_abstract).then_some(class), method)) {
             match groups.iter_mut().find(|(own, _)| own == method) {
                 Some((_, objects)) => objects.push(obj),
@@ -147,9 +147,9 @@ fn call_overrides<'p>(
 
 fn overridden<'p>(
     solver: &mut Solver<'_, 'p>,
-    handed @ Handed { class, view, all_abstract, downcast }: Handed<'p>,
+    taken @ TakenAs { class, view, all_abstract, downcast }: TakenAs<'p>,
 ) -> Rc<[&'p Method]> {
-    if let Some(known) = solver.memo.callbacks.get(&handed) {
+    if let Some(known) = solver.memo.callbacks.get(&taken) {
         return Rc::clone(known);
     }
     // What a class inherits from `AbstractList` calls `get`, though it is taken as a mere `Iterable`.
@@ -185,7 +185,7 @@ fn overridden<'p>(
             }
         }
     }
-    Rc::clone(solver.memo.callbacks.entry(handed).or_insert(methods.into()))
+    Rc::clone(solver.memo.callbacks.entry(taken).or_insert(methods.into()))
 }
 
 fn call_back_method<'p>(

@@ -16,4 +16,7 @@ class LockTest : FunSpec({
     test("suspends") { checkAll(20, Arb.boolean()) { yield(); toll(Arb.int(0..9).bind()) } }
     test("lists") { checkAll(20, Arb.list(Arb.of(Gate.UPPER, Gate.LOWER))) { gates -> turns(gates) } }
     test("codes") { checkAll(20, Arb.int(1..999_999_999)) { boat -> code(boat) shouldBe boat } }
+    test("soft") {
+        io.kotest.assertions.assertSoftly { checkAll(20, Arb.int(1..999_999_999)) { boat -> code(boat) shouldBe boat } }
+    }
 })

@@ -77,13 +77,14 @@ class FrameworksTest {
     for (String concurrent : new String[] {"fills", "drains", "leaks"}) {
       assertEquals(20, report.property(concurrent).getInt("tries"), concurrent);
     }
-    assertEquals(28, report.properties.size());
+    assertEquals(29, report.properties.size());
     assertEquals(
         String.join(
             "\n",
             "codes: counterexample",
             "lists: confirmed, locks.Gate.SPARE past of at LockTest.kt:17",
             "nests: confirmed, 701 past int at LockTest.kt:15",
+            "soft: counterexample",
             "suspends: confirmed, 701 past int at LockTest.kt:16",
             "twice: confirmed, confirmed, 45 past az at LockTest.kt:13, 12 past list at LockTest.kt:12"),
         GeneratorsTest.searched(project.report(), "locks."));

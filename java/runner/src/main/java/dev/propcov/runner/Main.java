@@ -8,7 +8,7 @@ import dev.propcov.runner.kotest.Kotest;
 import dev.propcov.runner.kotest.KotestProperties;
 import dev.propcov.runner.matrix.Suite;
 import dev.propcov.runner.mutate.Replays;
-import dev.propcov.runner.mutate.line.Hunt;
+import dev.propcov.runner.mutate.line.KillSearch;
 import dev.propcov.runner.mutate.line.Sweep;
 import dev.propcov.runner.plan.Plan;
 import dev.propcov.runner.platform.Platform;
@@ -115,7 +115,7 @@ public final class Main {
       job =
           mutants == null
               ? explorer
-              : new Hunt(explorer, mutants.asObject(), Agent.instrumentation());
+              : new KillSearch(explorer, mutants.asObject(), Agent.instrumentation());
     } else {
       job = new Measuring(plan, adapters);
       probes = new Jacoco(plan.jacoco, Agent.instrumentation());

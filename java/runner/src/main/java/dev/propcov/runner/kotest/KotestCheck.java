@@ -40,6 +40,7 @@ public final class KotestCheck extends Check {
   private final Method invoke;
   private final CoroutineContext test;
   private final Blocking blocking;
+  private final SoftAssertions soft = new SoftAssertions();
 
   /** Early versions of Kotest 5 have neither: nothing draws in the body, and nothing counts. */
   private final @Nullable Method setSource;
@@ -229,9 +230,14 @@ public final class KotestCheck extends Check {
     // The body's own edges end where it first suspends.
     Watch.enterBody();
     try {
-      blocking.run(continuation -> start(arguments, continuation));
+      blocking.run(
+          continuation -> {
+            soft.suspend();
+            return start(arguments, continuation);
+          });
     } finally {
       Watch.exitBody();
+      soft.resume();
       if (after != null) {
         blocking.run(after.getAfter()::invoke);
       }

@@ -45,7 +45,7 @@ final class Runs {
   }
 
   private Snapshot state() {
-    return snapshots.take(statics, Handed.instance);
+    return snapshots.take(statics, Outputs.instance);
   }
 
   /** False if the arguments hold an object that cannot be put back. */
@@ -94,13 +94,13 @@ final class Runs {
 
   private Ending run(int mode, long allowed, @Nullable Sight sight) {
     Ending ending;
-    Handed.showTo(sight);
+    Outputs.showTo(sight);
     Live.begin(mode, allowed);
     try {
       ending = subject.run(arguments.clone());
     } finally {
       steps = Live.end();
-      Handed.showTo(null);
+      Outputs.showTo(null);
     }
     if (mode >= 0) {
       // An interrupt that a mutant left would fail the next run.

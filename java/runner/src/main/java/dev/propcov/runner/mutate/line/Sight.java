@@ -35,12 +35,12 @@ final class Sight {
 
   /** One thing that was seen. */
   private static final class Part {
-    final Handed.@Nullable Site site;
+    final Outputs.@Nullable Site site;
     final String what;
     final long sum;
     final String text;
 
-    Part(Handed.@Nullable Site site, String what, long sum, String text) {
+    Part(Outputs.@Nullable Site site, String what, long sum, String text) {
       this.site = site;
       this.what = what;
       this.sum = sum;
@@ -56,7 +56,7 @@ final class Sight {
   private final @Nullable Map<String, Part> parts;
 
   private final Map<String, Integer> calls = new HashMap<>();
-  private Handed.@Nullable Site site;
+  private Outputs.@Nullable Site site;
   private String call = "";
   private String callKey = "";
   private int count;
@@ -67,7 +67,7 @@ final class Sight {
   }
 
   /** For a call that the main code makes, {@code at} is the test's that led to it. */
-  void begin(Handed.Site at, String name, String callee) {
+  void begin(Outputs.Site at, String name, String callee) {
     site = at;
     call = name;
     sum = sum * 31 + name.hashCode() + callee.hashCode();
@@ -230,7 +230,7 @@ final class Sight {
             .add("what", either.what)
             .add("original", own == null ? "is not called" : own.text)
             .add("mutated", other == null ? "is not called" : other.text);
-    Handed.Site at = either.site;
+    Outputs.Site at = either.site;
     return at == null ? json : json.add("class", at.testClass).add("line", at.line);
   }
 

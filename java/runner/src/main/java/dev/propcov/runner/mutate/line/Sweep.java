@@ -55,7 +55,7 @@ public final class Sweep implements Job, Explorer.Driver {
   @Override
   public List<Pass> passes() {
     List<Pass> passes = mutants.passes(null);
-    passes.add(new Handing(mutants.main.keySet(), adapters.bodies));
+    passes.add(new OutputPass(mutants.main.keySet(), adapters.bodies));
     passes.addAll(adapters.forSearch(session::warn));
     return passes;
   }

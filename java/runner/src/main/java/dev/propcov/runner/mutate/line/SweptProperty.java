@@ -110,7 +110,7 @@ final class SweptProperty {
     subject = given;
     worker = Thread.currentThread();
     statics = sweep.mutants.snapshots.staticsOf(stateClasses);
-    Handed.instance = null;
+    Outputs.instance = null;
     Live.begin(Live.MARKING, -1);
   }
 

@@ -20,11 +20,11 @@ import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 
 /**
- * The pass that shows {@link Handed} what passes from the main code to the tests: at their calls of
+ * The pass that shows {@link Outputs} what passes from the main code to the tests: at their calls of
  * it, at the start of their own methods, and in Mockito's mocks.
  */
-final class Handing implements Pass {
-  private static final String HANDED = Type.getInternalName(Handed.class);
+final class OutputPass implements Pass {
+  private static final String OUTPUTS = Type.getInternalName(Outputs.class);
   private static final String MOCKS = "org/mockito/internal/handler/MockHandlerImpl";
   private static final String TAKES_ONE = "(Ljava/lang/Object;)V";
   private static final String TAKES_TWO = "(Ljava/lang/Object;I)V";
@@ -38,7 +38,7 @@ final class Handing implements Pass {
   private final Set<String> main;
   private final Set<String> bodies = new HashSet<>();
 
-  Handing(Set<String> main, List<Body> bodies) {
+  OutputPass(Set<String> main, List<Body> bodies) {
     this.main = main;
     bodies.forEach(body -> this.bodies.add(body.key()));
   }
@@ -83,7 +83,7 @@ final class Handing implements Pass {
     public void visitCode() {
       mv.visitCode();
       mv.visitVarInsn(Opcodes.ALOAD, 1);
-      mv.visitMethodInsn(Opcodes.INVOKESTATIC, HANDED, "mocked", TAKES_ONE, false);
+      mv.visitMethodInsn(Opcodes.INVOKESTATIC, OUTPUTS, "mocked", TAKES_ONE, false);
     }
   }
 
@@ -136,7 +136,7 @@ final class Handing implements Pass {
       if (bodies.contains(owner + "." + method.name + method.descriptor)) {
         if (!isStatic) {
           mv.visitVarInsn(Opcodes.ALOAD, 0);
-          mv.visitMethodInsn(Opcodes.INVOKESTATIC, HANDED, "runsOn", TAKES_ONE, false);
+          mv.visitMethodInsn(Opcodes.INVOKESTATIC, OUTPUTS, "runsOn", TAKES_ONE, false);
         }
       } else if (method.descriptor.endsWith(")V") && !method.name.equals("<init>")) {
         boolean isLambda = method.name.contains("lambda$");
@@ -144,14 +144,14 @@ final class Handing implements Pass {
         mv.visitLdcInsn(name);
         mv.visitLdcInsn(owner + method.name);
         String takes = "(Ljava/lang/String;Ljava/lang/String;)V";
-        mv.visitMethodInsn(Opcodes.INVOKESTATIC, HANDED, "calledBack", takes, false);
+        mv.visitMethodInsn(Opcodes.INVOKESTATIC, OUTPUTS, "calledBack", takes, false);
         int slot = isStatic ? 0 : 1;
         int captured = isLambda ? captures.getOrDefault(method.name, 0) - slot : 0;
         for (Type type : Type.getArgumentTypes(method.descriptor)) {
           if (captured-- <= 0) {
             mv.visitVarInsn(type.getOpcode(Opcodes.ILOAD), slot);
             box(mv, type);
-            mv.visitMethodInsn(Opcodes.INVOKESTATIC, HANDED, "argument", TAKES_ONE, false);
+            mv.visitMethodInsn(Opcodes.INVOKESTATIC, OUTPUTS, "argument", TAKES_ONE, false);
           }
           slot += type.getSize();
         }
@@ -164,7 +164,7 @@ final class Handing implements Pass {
       before(opcode);
       String arguments = descriptor.startsWith("()") ? "()" : "(...)";
       if (opcode != Opcodes.INVOKESPECIAL && main.contains(callee)) {
-        int site = Handed.site(simple(callee) + "." + name + arguments, owner, line);
+        int site = Outputs.site(simple(callee) + "." + name + arguments, owner, line);
         Relays.Call call = new Relays.Call(opcode, callee, name, descriptor, isInterface);
         relays.replace(method, mv, call, relay -> watch(relay, call, site));
         return;
@@ -173,8 +173,8 @@ final class Handing implements Pass {
       boolean isKept = name.equals("<init>") && !unfinished.isEmpty() && unfinished.pop();
       if (isKept && main.contains(callee)) {
         mv.visitInsn(Opcodes.DUP);
-        mv.visitLdcInsn(Handed.site("new " + simple(callee) + arguments, owner, line));
-        mv.visitMethodInsn(Opcodes.INVOKESTATIC, HANDED, "made", TAKES_TWO, false);
+        mv.visitLdcInsn(Outputs.site("new " + simple(callee) + arguments, owner, line));
+        mv.visitMethodInsn(Opcodes.INVOKESTATIC, OUTPUTS, "made", TAKES_TWO, false);
       }
     }
 
@@ -195,7 +195,7 @@ final class Handing implements Pass {
       Label handler = new Label();
       code.visitTryCatchBlock(start, end, handler, null);
       code.visitLdcInsn(site);
-      code.visitMethodInsn(Opcodes.INVOKESTATIC, HANDED, "enter", "(I)V", false);
+      code.visitMethodInsn(Opcodes.INVOKESTATIC, OUTPUTS, "enter", "(I)V", false);
       code.visitLabel(start);
       relay.call();
       code.visitLabel(end);
@@ -212,14 +212,14 @@ final class Handing implements Pass {
       }
       code.visitLdcInsn(site);
       code.visitMethodInsn(
-          Opcodes.INVOKESTATIC, HANDED, isCommand ? "ended" : "returned", TAKES_TWO, false);
+          Opcodes.INVOKESTATIC, OUTPUTS, isCommand ? "ended" : "returned", TAKES_TWO, false);
       int receivers = call.opcode == Opcodes.INVOKESTATIC ? 0 : 1;
       for (int i = 0; i < relay.parameters.size(); i++) {
         boolean mayChange = isCommand || (i < receivers && relay.parameters.size() > 1);
         if (mayChange && relay.parameters.get(i).getSort() >= Type.ARRAY) {
           relay.load(i);
           code.visitLdcInsn(i + 1 - receivers);
-          code.visitMethodInsn(Opcodes.INVOKESTATIC, HANDED, "left", TAKES_TWO, false);
+          code.visitMethodInsn(Opcodes.INVOKESTATIC, OUTPUTS, "left", TAKES_TWO, false);
         }
       }
       code.visitInsn(result.getOpcode(Opcodes.IRETURN));
@@ -229,7 +229,7 @@ final class Handing implements Pass {
       }
       code.visitInsn(Opcodes.DUP);
       code.visitLdcInsn(site);
-      code.visitMethodInsn(Opcodes.INVOKESTATIC, HANDED, "ended", TAKES_TWO, false);
+      code.visitMethodInsn(Opcodes.INVOKESTATIC, OUTPUTS, "ended", TAKES_TWO, false);
       code.visitInsn(Opcodes.ATHROW);
     }
 

@@ -22,9 +22,9 @@ import java.util.Map;
  * The job of searching for inputs that kill surviving mutants. It is an ordinary search, in which a
  * passing try runs again with each mutant that it infects. An infection and a kill each count as a
  * probe, so the search aims at them, shrinks them and replays them as it does any line. Its other
- * half is {@code hunt.rs}.
+ * half is {@code kill_search.rs}.
  */
-public final class Hunt implements Job {
+public final class KillSearch implements Job {
   /** A mutant that so many replays have not killed may be equivalent, and gets ever fewer. */
   private static final int EAGER_REPLAYS = 200;
 
@@ -51,7 +51,7 @@ public final class Hunt implements Job {
   private final Explorer explorer;
   private final LineMutants mutants;
 
-  public Hunt(Explorer explorer, JsonObject json, Instrumentation agent) {
+  public KillSearch(Explorer explorer, JsonObject json, Instrumentation agent) {
     this.explorer = explorer;
     mutants = new LineMutants(json, agent);
     explorer.adaptSubjects(this::withMutants);
@@ -71,7 +71,7 @@ public final class Hunt implements Job {
   }
 
   private Subject withMutants(JsonObject search, Subject subject) {
-    JsonObject task = search.get("hunt").asObject();
+    JsonObject task = search.get("killSearch").asObject();
     List<Field> statics = mutants.snapshots.staticsOf(Plan.strings(task.get("state")));
     Map<Integer, Target> targets = new HashMap<>();
     for (JsonValue pair : task.get("targets").asArray()) {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
-use propcov_explore::{Explorer, Fixes, Hunt, Kill, Quarry, Settings, Sought};
+use propcov_explore::{Explorer, Fixes, Kill, KillSearch, Settings, Sought, Survivor};
 use propcov_model::{Input, Phase, Report};
 use propcov_mutate::Trial;
 use propcov_run::Level;
@@ -18,35 +18,37 @@ const SHORTEST: Duration = Duration::from_secs(6);
 const LONGEST: Duration = Duration::from_secs(30);
 
 /// `taken` is the time that the verdicts took.
-pub(super) fn hunt<'p>(
+pub(super) fn seek_kills<'p>(
     scored: &Scored<'_, 'p>,
     (options, taken): (&Options, Duration),
     trial: &mut Trial<'_, 'p>,
     report: &mut Report,
 ) -> Result<()> {
     let (start, context, results) = (Instant::now(), scored.context, &report.properties);
-    let mut quarries = trial.quarries(|index| propcov_explore::refusal(&results[index]).is_none());
-    if quarries.is_empty() || options.confirm == Some(Duration::ZERO) {
+    let mut survivors = trial.survivors(|index| propcov_explore::refusal(&results[index]).is_none());
+    if survivors.is_empty() || options.confirm == Some(Duration::ZERO) {
         return Ok(());
     }
     let settings =
         Settings { budget: options.confirm.unwrap_or((taken / 4).clamp(SHORTEST, LONGEST)), ..Settings::default() };
-    let (seconds, weaving) = (settings.budget.as_secs(), trial.weaving(&quarries));
+    let (seconds, weaving) = (settings.budget.as_secs(), trial.weaving(&survivors));
     context.host.log(Level::Info, &format!("Searching for up to {seconds} s for inputs that kill the survivors"));
-    let chosen = quarries.keys().map(|index| (*index, Some(Sought::new()))).collect();
+    let chosen = survivors.keys().map(|index| (*index, Some(Sought::new()))).collect();
     let (searched, subjects) = subjects(scored, results, chosen)?;
-    let hunts = Vec::from_iter(searched.iter().map(|index| {
-        let own = quarries.remove(index).unwrap_or_default().into_iter().map(|it| Quarry {
+    let searches = Vec::from_iter(searched.iter().map(|index| {
+        let own = survivors.remove(index).unwrap_or_default().into_iter().map(|it| Survivor {
             mutant: it.mutant,
             at: (it.method, it.ordinal),
-            aim: it.aim.map(|it| (it.jump, it.signs, it.offset)),
+            infection: it.infection.map(|it| (it.jump, it.signs, it.offset)),
         });
-        Hunt { quarries: own.collect(), state: trial.state_of(*index) }
+        KillSearch { survivors: own.collect(), state: trial.state_of(*index) }
     }));
-    let (covered, work) = (covered(scored, results), context.module.work_folder.join("hunt"));
+    let (covered, work) = (covered(scored, results), context.module.work_folder.join("kill-search"));
     let explorer = Explorer { kept: work.clone(), work, ..explorer(scored, &settings, &covered, start, context.forks) };
-    let found =
-        context.watch.time(Phase::Search, || explorer.hunt(&subjects, &hunts, weaving)).map_err(Error::broken)?;
+    let found = context
+        .watch
+        .time(Phase::Search, || explorer.seek_kills(&subjects, &searches, weaving))
+        .map_err(Error::broken)?;
     let found = searched
         .into_iter()
         .zip(found)

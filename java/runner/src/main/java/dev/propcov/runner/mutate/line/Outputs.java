@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * leaves in its receiver and arguments, and the calls of the tests' own code and mocks. Only the
  * thread that runs the try is followed.
  */
-public final class Handed {
+public final class Outputs {
   /** A call of the main code in a test. */
   static final class Site {
     final String call;
@@ -39,7 +39,7 @@ public final class Handed {
   private static int outermost;
   private static int arguments;
 
-  private Handed() {}
+  private Outputs() {}
 
   static synchronized int site(String call, String testClass, int line) {
     SITES.add(new Site(call, testClass, line));

@@ -1,4 +1,4 @@
-//! Searches for inputs that kill surviving mutants. The runner's `Hunt.java` reports a kill as a probe, so this is a
+//! Searches for inputs that kill surviving mutants. The runner's `KillSearch.java` reports a kill as a probe, so this is a
 //! short search whose gaps are those probes.
 
 use std::collections::BTreeMap;
@@ -15,17 +15,17 @@ use crate::limits::Limits;
 use crate::{AFTER_STARTING, Explorer, Subject};
 
 /// A mutant to kill.
-pub struct Quarry<'p> {
+pub struct Survivor<'p> {
     /// Its number in the runner.
     pub mutant: usize,
     pub at: (&'p Method, u32),
     /// The jump whose comparison infects it, the signs with which it does, and what is added to the right operand.
-    pub aim: Option<(u32, &'static str, i32)>,
+    pub infection: Option<(u32, &'static str, i32)>,
 }
 
 /// What one subject goes after.
-pub struct Hunt<'a, 'p> {
-    pub quarries: Vec<Quarry<'p>>,
+pub struct KillSearch<'a, 'p> {
+    pub survivors: Vec<Survivor<'p>>,
     /// The classes whose static fields its tries may change.
     pub state: &'a [String],
 }
@@ -33,32 +33,32 @@ pub struct Hunt<'a, 'p> {
 impl<'p> Explorer<'_, 'p> {
     /// The subjects share the settings' budget. `weaving` is what the runner's `LineMutants` reads. For each subject,
     /// by mutant, an input that has killed it again in a replay.
-    pub fn hunt(
+    pub fn seek_kills(
         &self,
         subjects: &[Subject<'_, 'p>],
-        hunts: &[Hunt<'_, 'p>],
+        searches: &[KillSearch<'_, 'p>],
         weaving: Value,
     ) -> Result<Vec<BTreeMap<usize, Input>>, Error> {
         let ((mut watched, mut all), budget) = (self.watch(subjects), self.settings.budget);
         watched.mutants = Some(weaving);
         let mut kills = BTreeMap::new();
-        for (searched, hunt) in all.iter_mut().zip(hunts) {
+        for (searched, search) in all.iter_mut().zip(searches) {
             let mut targets = Vec::new();
-            for quarry in &hunt.quarries {
-                let kill = *kills.entry(quarry.mutant).or_insert_with(|| {
-                    watched.signal(quarry.at);
-                    watched.signal(quarry.at)
+            for survivor in &search.survivors {
+                let kill = *kills.entry(survivor.mutant).or_insert_with(|| {
+                    watched.signal(survivor.at);
+                    watched.signal(survivor.at)
                 });
-                let aim = quarry.aim.map(|(jump, signs, offset)| ((quarry.at.0, jump), signs, offset));
-                watched.seek(self.program, &mut searched.guidance, kill, aim);
-                targets.push([quarry.mutant, kill - 1]);
+                let infection = survivor.infection.map(|(jump, signs, offset)| ((survivor.at.0, jump), signs, offset));
+                watched.seek(self.program, &mut searched.guidance, kill, infection);
+                targets.push([survivor.mutant, kill - 1]);
             }
-            searched.guidance.hunt = Some(json!({ "targets": targets, "state": hunt.state }));
+            searched.guidance.kill_search = Some(json!({ "targets": targets, "state": search.state }));
         }
         let mut jvms = Jvms::new(self, &watched);
         (jvms.end, jvms.least) = (Some(self.start + budget), budget.mul_f64(AFTER_STARTING));
         jvms.search(&mut all, &vec![budget; subjects.len()])?;
-        let found = all.iter().zip(hunts).map(|(searched, hunt)| {
+        let found = all.iter().zip(searches).map(|(searched, search)| {
             let inputs = Inputs {
                 explorer: self,
                 searched,
@@ -66,12 +66,12 @@ impl<'p> Explorer<'_, 'p> {
                 limits: &Limits::default(),
             };
             let passing = searched.journal.replays.iter().filter(|it| it.passes > 0 && it.failure.is_none());
-            let killer = |quarry: &Quarry| {
-                let killing = passing.clone().filter(|it| it.hits(kills[&quarry.mutant]));
+            let killer = |survivor: &Survivor| {
+                let killing = passing.clone().filter(|it| it.hits(kills[&survivor.mutant]));
                 let replay = killing.min_by_key(|it| (it.lifted.len(), it.choices.len()))?;
-                Some((quarry.mutant, inputs.tell(replay.recipe.as_ref()?, replay)))
+                Some((survivor.mutant, inputs.tell(replay.recipe.as_ref()?, replay)))
             };
-            hunt.quarries.iter().filter_map(killer).collect()
+            search.survivors.iter().filter_map(killer).collect()
         });
         Ok(found.collect())
     }
