@@ -55,6 +55,8 @@ pub(crate) struct Evidence<'a> {
     pub is_thrown_in_passing: bool,
     /// Whether its numbers are finite, or else the code that it runs does no arithmetic on such numbers.
     pub is_only_carried: bool,
+    /// Whether the main code does nothing with any value but store it and hand it back.
+    pub is_only_held: bool,
     /// Whether it failed only in the property's tear-down, where no neighbour can be judged.
     pub failed_afterwards: bool,
 }
@@ -114,6 +116,9 @@ fn by_the_neighbours(evidence: &Evidence) -> (Verdict, Reason) {
     let own_value = evidence.thrown_at.clone().filter(|_| thrown.values.computed || thrown.values.handed_back);
     if crossed.iter().any(|it| it.lifted.kind.is_shape()) {
         return (Verdict::Edge, Reason::Substituted);
+    }
+    if evidence.is_only_held {
+        return (Verdict::Edge, Reason::OnlyHeld);
     }
     if let Some(parameter) = crossed.iter().find_map(|it| it.meets.clone()) {
         return (Verdict::Edge, Reason::RangesMeet { parameter });
@@ -213,6 +218,11 @@ mod tests {
         assert_eq!(judged(&at_once(8), "", Evidence::default()), "Edge at-once");
         assert_eq!(judged(&at_once(1), "", Evidence::default()), "FailsOutside special-case");
         assert_eq!(judged(&far(), "", Evidence { stops_refusing: true, ..Evidence::default() }), "Edge stops-refusing");
+    }
+
+    #[test]
+    fn main_code_that_only_holds_values_is_not_blamed_for_what_a_library_makes_of_them() {
+        assert_eq!(judged(&far(), "", Evidence { is_only_held: true, ..Evidence::default() }), "Edge only-held");
     }
 
     #[test]

@@ -160,6 +160,18 @@ impl<'a, 'p> Contrast<'a, 'p> {
         })
     }
 
+    /// Whether the main code that it ran only stores and returns values, as a record with annotations does.
+    pub(crate) fn only_holds(&self, replay: &Replay) -> bool {
+        let methods = replay.probes.iter().map(|probe| self.watched.instructions[*probe].0);
+        let mut ops = methods.filter(|it| it.origin == Origin::Main).flat_map(|it| &it.code).flat_map(|it| &it.ops);
+        ops.all(|op| match op {
+            Op::Invoke(_, callee) => {
+                callee.name == Sym::INIT && self.explorer.program.signature(callee.descriptor).types.is_empty()
+            }
+            op => matches!(op, Op::Load(..) | Op::GetField(_) | Op::PutField(_) | Op::Return(_)),
+        })
+    }
+
     /// Whether a method that it ran does arithmetic on floating-point numbers, or the test compares them itself.
     pub(crate) fn calculates(&self, replay: &Replay) -> bool {
         replay.probes.iter().map(|probe| self.watched.instructions[*probe].0).any(|method| {

@@ -348,7 +348,7 @@ impl<'a, 'p> Findings<'a, 'p> {
     fn abandoned(&self, input: &Abandoned) -> String {
         let is_described = self.searched.journal.replays.iter().any(|it| it.choices == input.choices);
         match input.elements {
-            1.. if !is_described => format!("{} elements", grouped(input.elements)),
+            2.. if !is_described => format!("{} elements", grouped(input.elements)),
             _ => self.words(&input.choices),
         }
     }
@@ -371,6 +371,8 @@ impl<'a, 'p> Findings<'a, 'p> {
             };
             notes.push(format!("a try with {} {what}", self.abandoned(input)));
         }
+        // A thread that an earlier property has left running can set any other probe.
+        let is_sought = |probe| self.searched.guidance.live.contains(&probe);
         let mut unrepeated = BTreeSet::new();
         for (key, choices) in journal.found.iter().filter(|it| journal.replays.iter().any(|run| run.choices == *it.1)) {
             let find = finds.iter().find(|find| find.replay.choices == *choices);
@@ -383,7 +385,9 @@ impl<'a, 'p> Findings<'a, 'p> {
                     self.words(choices)
                 )),
                 ["target", target]
-                    if target.parse().is_ok_and(|target| !finds.iter().any(|it| it.replay.hits(target))) =>
+                    if target
+                        .parse()
+                        .is_ok_and(|target| is_sought(target) && !finds.iter().any(|it| it.replay.hits(target))) =>
                 {
                     unrepeated.insert(choices);
                 }

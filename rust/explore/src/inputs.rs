@@ -84,6 +84,7 @@ impl<'p> Inputs<'_, 'p> {
             others_cover_them: own_lines.iter().all(|at| self.explorer.covered.contains(at)),
             is_thrown_in_passing: thrown_at.as_ref().is_some_and(|at| self.explorer.covered.contains(at)),
             is_only_carried: !arguments.any(&is_odd) || !self.contrast.calculates(replay),
+            is_only_held: self.contrast.only_holds(replay),
             failed_afterwards: failure.is_afterwards,
         });
         Input {

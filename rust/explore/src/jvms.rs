@@ -21,6 +21,8 @@ use crate::{Explorer, Subject};
 /// JVMs that one property may cost, in a round of search and in its replays.
 const MAX_ATTEMPTS: usize = 4;
 const SHORTEST_TRY_LIMIT: Duration = Duration::from_millis(500);
+/// In a short search, where a property has only a few times as long.
+const SHORT_TRY_LIMIT: Duration = Duration::from_millis(200);
 /// A search with less than this left is not taken up again after a crash.
 const WORTH_A_JVM: Duration = Duration::from_millis(300);
 /// For repeating one failure.
@@ -33,6 +35,8 @@ const QUICK_COMPILING: [&str; 2] = ["-XX:MaxInlineLevel=3", "-XX:FreqInlineSize=
 const QUICK_COLLECTING: &str = "-XX:+UseParallelGC";
 /// For set-up and tear-down. The runner keeps to the budget by itself; this ends a JVM in which it cannot.
 const SLACK: Duration = Duration::from_secs(120);
+/// The same where the module's time is limited, as in `report`.
+const OVERTIME: Duration = Duration::from_secs(10);
 
 /// The end of the name of the exception with which the runner ends a framework's own tries.
 const ENOUGH: &str = "PropertyRun$Enough";
@@ -158,9 +162,10 @@ impl<'a, 'p> Jvms<'a, 'p> {
                 let Searched { journal, tear_down_failed, .. } = &mut all[job.index];
                 let begun = events.iter().filter(|event| matches!(event, Event::Replaying)).count();
                 let is_finished = events.iter().any(|event| matches!(event, Event::Finished));
+                let names_input = matches!(events.last(), Some(Event::Abandoned(_)));
                 journal.absorb(events);
                 *tear_down_failed |= is_finished && failed_afterwards(&execution);
-                if !is_finished {
+                if !is_finished && !names_input {
                     journal.note(format!("a replay ended its JVM: {}", execution.cause.unwrap_or_default()));
                 } else if begun < job.replays.len() && self.is_late() {
                     journal.note("some finds are left out: the module's time ran out before their replay".to_owned());
@@ -265,7 +270,7 @@ impl<'a, 'p> Jvms<'a, 'p> {
             }
         });
         let mut plan = Plan { watched: self.watched, deadline, tasks: BTreeMap::new() };
-        let mut longest = Duration::ZERO;
+        let (mut longest, mut slowest) = (Duration::ZERO, Duration::ZERO);
         for (position, job) in jobs.iter().enumerate() {
             let searched = &all[job.index];
             let (property, execution) = (&searched.subject.result.property, &searched.subject.result.execution);
@@ -275,9 +280,12 @@ impl<'a, 'p> Jvms<'a, 'p> {
             // The framework's own tries get the seed that left the gaps.
             strategy.replayed_seeds.extend(execution.seed.iter().map(|seed| (property.id(), seed.clone())));
             strategy.last_millis.insert(property.id(), if searches { job.budget.as_millis() as u64 } else { 1 });
+            slowest = slowest.max(Duration::from_millis(execution.millis));
             longest = longest.max(2 * job.budget + 2 * Duration::from_millis(execution.millis));
         }
-        strategy.timeout = explorer.settings.debug_port.is_none().then(|| (longest + SLACK).as_secs());
+        let left = self.end.map(|end| end.saturating_duration_since(Instant::now()) + slowest + OVERTIME);
+        let timeout = left.map_or(longest + SLACK, |left| left.min(longest + SLACK));
+        strategy.timeout = explorer.settings.debug_port.is_none().then_some(timeout.as_secs());
         let plan = serde_json::json!(plan);
 
         let announced = Mutex::new((BTreeSet::new(), None::<Instant>));
@@ -332,7 +340,8 @@ impl<'a, 'p> Jvms<'a, 'p> {
         let property = &result.property;
         let mut seed = FxHasher::default();
         (&result.execution.seed, property.id(), self.started).hash(&mut seed);
-        let try_limit = (settings.budget / 10).max(SHORTEST_TRY_LIMIT);
+        let is_short = searched.subject.only.is_some();
+        let try_limit = if is_short { SHORT_TRY_LIMIT } else { (settings.budget / 10).max(SHORTEST_TRY_LIMIT) };
         let try_limit = match job.replays.first().map(|it| it.purpose) {
             None => try_limit,
             Some(Purpose::Debug) => Duration::ZERO,
@@ -357,7 +366,7 @@ impl<'a, 'p> Jvms<'a, 'p> {
                 parameters: marked::parameters(self.explorer, searched.subject.openings.reach.methods[0].method),
                 ends: &self.marked,
             },
-            replays_finds: searched.subject.only.is_some(),
+            replays_finds: is_short,
             replays: &job.replays,
             guidance: &searched.guidance,
         })

@@ -34,7 +34,7 @@ pub(crate) fn behind(gap: &Gap) -> impl Iterator<Item = Location> {
     gap.behind.iter().flat_map(|(file, lines)| lines.iter().map(|line| Location { file: file.clone(), line: *line }))
 }
 
-/// The positions of at most `most` properties, best first, each with what it is to look for. Only those that
+/// The positions of at most `most` properties, quickest first, each with what it is to look for. Only those that
 /// `may_search` are among them.
 pub fn shortlist(results: &[PropertyResult], most: usize, may_search: impl Fn(usize) -> bool) -> Vec<(usize, Sought)> {
     let mut settled = covered(results);
@@ -72,7 +72,13 @@ pub fn shortlist(results: &[PropertyResult], most: usize, may_search: impl Fn(us
     }
     let mut chosen = Vec::from_iter(chosen);
     chosen.sort_by_key(|(_, (is_new, worth, _))| Reverse((*worth > 0, *is_new, *worth)));
-    chosen.into_iter().take(most).map(|(position, (.., sought))| (position, sought)).collect()
+    chosen.truncate(most);
+    // Quick tries soon find what there is, and leave their time to the others. Slow ones may overrun theirs.
+    chosen.sort_by_key(|(position, _)| {
+        let execution = &results[*position].execution;
+        (execution.millis / execution.tries.max(1) + 1).ilog2()
+    });
+    chosen.into_iter().map(|(position, (.., sought))| (position, sought)).collect()
 }
 
 /// The lesser is the better: a property with varied and quick tries, which turns back nearest to the lines, and most

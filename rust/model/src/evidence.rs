@@ -100,6 +100,8 @@ pub enum Reason {
     Unordinary,
     /// The input has a substitute, which its generator may leave out on purpose.
     Substituted,
+    /// The main code only stores the values, so the outcome is the work of a library or of the test.
+    OnlyHeld,
     /// An exception is thrown on purpose, and the runs do not show for whose value.
     Checked { at: Location },
 

@@ -99,6 +99,7 @@ pub fn reason(reason: &Told<Reason>) -> String {
         Reason::KnownRefusal { at } => format!("the check at {} refuses it, as another property expects", place(at)),
         Reason::Unordinary => "the property may be meant for ordinary numbers only".to_owned(),
         Reason::Substituted => "the generator may leave this value out on purpose".to_owned(),
+        Reason::OnlyHeld => "the main code only holds the value, and a library or the test judges it".to_owned(),
         Reason::Checked { at } => format!("the exception at {} may be a refusal", place(at)),
         Reason::Assumed { at } => {
             let places = Vec::from_iter(at.iter().map(place)).join(" or ");

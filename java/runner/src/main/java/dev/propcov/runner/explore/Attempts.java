@@ -79,6 +79,11 @@ final class Attempts {
     return count >= task.maxTries || now >= budget.nanos;
   }
 
+  /** Never in a search with a number of tries, in which time has no say. */
+  boolean areLate(double share) {
+    return !task.isCounted() && budget.hasUsed(share);
+  }
+
   Try make(Node template) {
     return make(template, null, Collections.emptyList());
   }
@@ -101,7 +106,9 @@ final class Attempts {
     if (kind == Ending.Kind.PASSED && !attempt.input.isWidened()) {
       Watch.teachConditions(attempt.input);
     }
-    if ((kind == Ending.Kind.TOO_SLOW || kind == Ending.Kind.TOO_LARGE) && troubles.add(kind)) {
+    // An input that could not even be made in time says nothing of the code.
+    boolean isSlow = kind == Ending.Kind.TOO_SLOW && attempt.arguments != null;
+    if ((isSlow || kind == Ending.Kind.TOO_LARGE) && troubles.add(kind)) {
       journal.send(
           Journal.of("abandoned")
               .add("reason", kind == Ending.Kind.TOO_SLOW ? "time" : "memory")

@@ -38,6 +38,9 @@ final class Moves {
   /** Until this many tries have been judged, an open target says nothing against an assumption. */
   private static final int BEFORE_WAIVING = 300;
 
+  /** How many bounds a short search steps past at its start. The outermost come first. */
+  private static final int FIRST_BOUNDS = 12;
+
   private static final class Move {
     final String name;
     final int share;
@@ -79,6 +82,22 @@ final class Moves {
     moves.add(new Move("waive-assumptions", 1, this::waiveAssumptions));
     Widening widening = new Widening(space, random, finds, corpus, attempts, mutator);
     moves.add(new Move("widen", 2, () -> widening.turn(this::turnGoesOn)));
+  }
+
+  /** For a search that may have only a few dozen tries: an empty list or a zero opens many gaps. */
+  void stepPastBounds() {
+    if (corpus.own.isEmpty()) {
+      return;
+    }
+    attempts.creditTo("lift");
+    Input input = corpus.pick(corpus.own).input;
+    List<Bound> bounds = Mutator.liftable(input);
+    for (Bound bound : bounds.subList(0, Math.min(bounds.size(), FIRST_BOUNDS))) {
+      Node template = Mutator.justPast(input, bound);
+      if (template != null && finds.hasOpenTargets() && !attempts.areOver()) {
+        attempts.make(template);
+      }
+    }
   }
 
   /** Gives a turn to the move that has had least of its share. */

@@ -25,6 +25,9 @@ final class Search {
 
   private static final int OPENING_TRIES = 200;
 
+  /** A short search is for gaps that the framework's random tries have just missed. */
+  private static final int SHORT_OPENING_TRIES = 20;
+
   /** Of all cost, what shrinking may take while there is more to look for. */
   private static final double SHRINKING = 0.45;
 
@@ -63,10 +66,13 @@ final class Search {
 
   void run() {
     open();
+    if (!task.gaps.isEmpty()) {
+      moves.stepPastBounds();
+    }
     while (!budget.hasUsed(1)) {
       Find find = finds.unsettled();
       boolean searches = !attempts.areOver() && (task.seeksFailures || finds.hasOpenTargets());
-      boolean isDue = shrinkingCost < SHRINKING * (double) attempts.cost || isLate(0.9);
+      boolean isDue = shrinkingCost < SHRINKING * (double) attempts.cost || attempts.areLate(0.9);
       if (find != null && (isDue || !searches)) {
         long before = attempts.cost;
         settle(find);
@@ -95,20 +101,17 @@ final class Search {
     attempts.creditTo("open");
     attempts.make(Node.simplest());
     for (Node earlier : CorpusFile.read(task.corpus)) {
-      if (!isLate(0.6) && !attempts.areOver()) {
+      if (!attempts.areLate(0.6) && !attempts.areOver()) {
         attempts.make(earlier);
       }
     }
-    for (int i = 0; i < OPENING_TRIES && !attempts.areOver(); i++) {
-      if (i >= FEWEST_OPENING_TRIES && isLate(0.3)) {
+    int most = task.gaps.isEmpty() ? OPENING_TRIES : SHORT_OPENING_TRIES;
+    for (int i = 0; i < most && !attempts.areOver(); i++) {
+      if (i >= FEWEST_OPENING_TRIES && attempts.areLate(0.3)) {
         break;
       }
       attempts.make(Node.random());
     }
-  }
-
-  private boolean isLate(double share) {
-    return !task.isCounted() && budget.hasUsed(share);
   }
 
   private void settle(Find find) {
@@ -126,7 +129,7 @@ final class Search {
               smallest,
               template -> inputIf(find, template),
               () ->
-                  (task.isCounted() ? attempts.cost < lastCost : !isLate(lastShare))
+                  (task.isCounted() ? attempts.cost < lastCost : !attempts.areLate(lastShare))
                       && !budget.hasUsed(1.05));
       shrunk.add(smallest);
     }

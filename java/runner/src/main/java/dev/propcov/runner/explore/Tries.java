@@ -86,13 +86,16 @@ final class Tries implements AutoCloseable {
     int losses = Overflows.losses;
     boolean overflows = false;
     try {
-      arguments = subject.generate(tape);
+      arguments = generate(tape);
       overflows = Overflows.losses != losses;
       specials.apply(tape, arguments);
       tape.offerArguments(arguments);
       ending = body.apply(arguments);
     } catch (Throwable unmade) {
       ending = Throwables.isOutOfMemory(unmade) ? Ending.TOO_LARGE : Ending.UNMADE;
+    }
+    if (Watch.stopping) {
+      Watch.clearThreads();
     }
     ending = !end() ? Ending.TOO_SLOW : tape.isOverrun() ? Ending.UNMADE : ending;
     Input input = tape.close();
@@ -110,6 +113,15 @@ final class Tries implements AutoCloseable {
       ending = Ending.BLOCKED;
     }
     return new Try(input, ending, arguments);
+  }
+
+  private @Nullable Object[] generate(Tape tape) throws ReflectiveOperationException {
+    Watch.generating = worker;
+    try {
+      return subject.generate(tape);
+    } finally {
+      Watch.generating = null;
+    }
   }
 
   private synchronized void begin(Tape tape) {

@@ -16,6 +16,9 @@ final class Widening {
   /** Until this many tries have been judged, an open target says nothing against a shape. */
   private static final int BEFORE = 300;
 
+  /** Slow tries may never get so far, so it also begins once this share of the time is gone. */
+  private static final double AT_THE_LATEST = 0.5;
+
   /** What a place gets, from its last find on. */
   private static final int TRIES_PER_PLACE = 1_500;
 
@@ -41,7 +44,8 @@ final class Widening {
   /** Makes one turn of tries, and tells whether it had anything to start from. */
   boolean turn(BooleanSupplier goesOn) {
     long start = attempts.count;
-    while (attempts.judged >= BEFORE && (attempts.count == start || goesOn.getAsBoolean())) {
+    boolean isDue = attempts.judged >= BEFORE || attempts.areLate(AT_THE_LATEST);
+    while (isDue && (attempts.count == start || goesOn.getAsBoolean())) {
       // A forgotten constant or subtype may fail on lines that are covered.
       Place place = space.leastWidened(TRIES_PER_PLACE, finds.hasOpenTargets());
       if (place == null) {

@@ -58,6 +58,7 @@ class SearchTest {
     private final Source number = Source.number(2, calls, 32, 0);
     private final boolean stalls;
     boolean isEndless;
+    boolean generatorLoops;
     final List<String> inputs = new ArrayList<>();
 
     Numbers(boolean stalls) {
@@ -94,6 +95,12 @@ class SearchTest {
 
     @Override
     public Object[] generate(Tape tape) {
+      if (generatorLoops) {
+        generatorLoops = false;
+        while (Watch.generating != null) {
+          Watch.ints(0, 1, 5);
+        }
+      }
       Choices choices = tape.parameter(0);
       int[] numbers = new int[(int) choices.draw(size, 0, 8)];
       Arrays.setAll(
@@ -200,6 +207,7 @@ class SearchTest {
         .set("corpus", work.resolve("corpus").toString())
         .set("budgetMillis", budgetMillis)
         .set("maxTries", tries)
+        .set("tryMillis", subject.generatorLoops ? 20 : 10_000)
         .set("seed", seed)
         .set("seeksFailures", true)
         .set("observes", false)
@@ -278,6 +286,15 @@ class SearchTest {
     assertEquals("time", told.abandoned);
     // The clock would give each such try 100 s.
     assertEquals(Collections.emptyList(), told.notes);
+  }
+
+  @Test
+  void aGeneratorThatLoopsWithoutDrawingCostsOnlyItsTry() throws Exception {
+    Numbers looping = new Numbers(false);
+    looping.generatorLoops = true;
+    Told told = search(looping, 1, TimeUnit.SECONDS.toMillis(90), 20);
+    assertTrue(told.progress.get("tries").asLong() >= 20);
+    assertEquals("", told.abandoned);
   }
 
   @Test

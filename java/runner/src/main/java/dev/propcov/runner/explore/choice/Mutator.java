@@ -15,6 +15,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.jspecify.annotations.Nullable;
 
 /** Derives a template from an input, by a few changes to its draws and to its structure. */
 public final class Mutator {
@@ -92,6 +93,20 @@ public final class Mutator {
       }
     }
     return bounds;
+  }
+
+  /** The input with one draw just past the bound. Null for an alphabet, which has no such place. */
+  public static @Nullable Node justPast(Input input, Bound bound) {
+    Draft draft = new Draft(input);
+    for (Node draw : draft.draws) {
+      Range range = rangeOf(draw);
+      if (bound.bounds.equals(range.bounds) && range.kind != Kind.CHARACTER) {
+        BigInteger one = BigInteger.ONE;
+        BigInteger value = bound.isUpper ? range.max.add(one) : range.min.subtract(one);
+        return draft.set(draw, value, true) ? draft.root : null;
+      }
+    }
+    return null;
   }
 
   /** Takes one draw, or several, past the bound. */

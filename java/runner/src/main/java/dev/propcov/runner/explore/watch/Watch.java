@@ -6,6 +6,7 @@ import dev.propcov.runner.explore.framework.Check;
 import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +37,11 @@ public final class Watch {
 
   /** A site's first comparisons with one outcome are all kept, and then ever fewer. */
   private static final int ALWAYS_KEPT = 8;
+
+  /** Threads count as gone after so long without one. They get two seconds in all. */
+  private static final long QUIET_NANOS = 20_000_000;
+
+  private static final int MOST_WAITS = 100;
 
   private static final AtomicInteger bodyDepth = new AtomicInteger();
   private static final AtomicInteger initDepth = new AtomicInteger();
@@ -70,6 +76,14 @@ public final class Watch {
   public static volatile boolean observing;
 
   public static volatile boolean stopping;
+
+  /** The thread that is making a try's arguments, if one is. */
+  public static @Nullable Thread generating;
+
+  /** While the threads that a stopped try has started are being unwound, and whether one just was. */
+  private static volatile boolean isClearing;
+
+  private static volatile boolean hasCleared;
 
   private Watch() {}
 
@@ -181,10 +195,32 @@ public final class Watch {
         hitCount = next + 1;
         count(Features.ofProbe(probe));
       }
+    } else if (stopping) {
+      stopOutsideBody();
     }
   }
 
-  /** Only the body is unwound, so tear-down still runs and no class is left uninitialized. */
+  /** A lifted bound may be the count of a loop in a generator, or in a thread that the body left. */
+  private static void stopOutsideBody() {
+    if ((isClearing || Thread.currentThread().equals(generating)) && initDepth.get() == 0) {
+      hasCleared = true;
+      throw new Stopped();
+    }
+  }
+
+  /** After a stopped try, unwinds the threads that still run the project's code, until none does. */
+  public static void clearThreads() {
+    isClearing = true;
+    int waits = 0;
+    do {
+      hasCleared = false;
+      Thread.interrupted();
+      LockSupport.parkNanos(QUIET_NANOS);
+    } while (hasCleared && ++waits < MOST_WAITS);
+    isClearing = false;
+  }
+
+  /** Tear-down is not unwound, and no class is left uninitialized. */
   private static void stopIfLate() {
     if (++steps > maxSteps || stopping) {
       stopping = true;
@@ -256,6 +292,8 @@ public final class Watch {
   public static void ints(int left, int right, int site) {
     if (isCounting) {
       compare(left, right, site, true);
+    } else if (stopping) {
+      stopOutsideBody();
     }
   }
 
