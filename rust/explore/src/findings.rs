@@ -345,11 +345,13 @@ impl<'a, 'p> Findings<'a, 'p> {
         words.next().unwrap_or_else(|| "an input that could not be generated again".to_owned())
     }
 
+    /// "a try with n = 7", as far as its input is known.
     fn abandoned(&self, input: &Abandoned) -> String {
         let is_described = self.searched.journal.replays.iter().any(|it| it.choices == input.choices);
         match input.elements {
-            2.. if !is_described => format!("{} elements", grouped(input.elements)),
-            _ => self.words(&input.choices),
+            _ if is_described => format!("a try with {}", self.words(&input.choices)),
+            2.. => format!("a try with {} elements", grouped(input.elements)),
+            _ => "a try".to_owned(),
         }
     }
 
@@ -357,7 +359,7 @@ impl<'a, 'p> Findings<'a, 'p> {
         let journal = &self.searched.journal;
         let (input, limit) =
             (self.abandoned(journal.abandoned.get(&Reason::Time)?), journal.observed.as_ref()?.limit_millis);
-        Some(format!("inputs that take over {} ms were passed over, such as one with {input}", grouped(limit)))
+        Some(format!("inputs that take over {} ms were passed over, as {input} did", grouped(limit)))
     }
 
     fn notes(&self, finds: &[Find]) -> Vec<String> {
@@ -369,7 +371,7 @@ impl<'a, 'p> Findings<'a, 'p> {
                 Reason::Hang => "hung, and cost the search its JVM",
                 Reason::Exit => "ended the JVM",
             };
-            notes.push(format!("a try with {} {what}", self.abandoned(input)));
+            notes.push(format!("{} {what}", self.abandoned(input)));
         }
         // A thread that an earlier property has left running can set any other probe.
         let is_sought = |probe| self.searched.guidance.live.contains(&probe);
