@@ -26,8 +26,8 @@ const WHOLE_RUN_FACTOR: u64 = 10;
 const LAST_RESORT: Duration = Duration::from_secs(120);
 /// Most replays stop at an early try, so a step is expected to take this much less than its property's whole run.
 const EARLY_STOP_FACTOR: u64 = 4;
-/// A sweep is expected to take this many times as long as the run did.
-const SWEEP_RUNS: u64 = 2;
+/// A sweep may well take this many times as long as the run did. A few survivors in a hot loop are enough for that.
+const SWEEP_RUNS: u64 = 10;
 /// Each mutant takes other paths, for which the JVM compiles its code anew. These keep that from taking half the time.
 const SWEEP_COMPILING: [&str; 3] = [
     "-XX:MaxInlineLevel=5",
