@@ -1,5 +1,7 @@
 //! What is said of a line mutant: its change in the source's own words, and why it survives.
 
+use std::collections::BTreeSet;
+
 use propcov_model::{Difference, LineMutant, LineOperator, MutantStatus, Report};
 
 use crate::explored::place;
@@ -41,18 +43,25 @@ pub(crate) fn cause(view: &View, mutated: &Mutated) -> String {
             format!("With {}, {} passes as the code is, and fails with the change.", input.summary, entry.name)
         }
         (None, Some(difference)) => {
-            let names = entry.result.property.entrances().into_iter().flat_map(|body| body.inputs);
-            let width = ARGUMENTS_WIDTH / difference.arguments.len().clamp(1, 4);
-            let input = Vec::from_iter(
-                names.zip(&difference.arguments).map(|(name, it)| format!("{name} = {}", clipped(it, width))),
-            );
-            let input = if input.is_empty() { "no input".to_owned() } else { input.join(", ") };
-            format!("With {input}: {}", side_by_side(difference))
+            let names = entry.result.property.entrances().into_iter().map(|body| body.inputs);
+            format!("With {}: {}", arguments(names, &difference.arguments), side_by_side(difference))
         }
         _ if mutated.results.iter().all(|(_, it)| it.tries == 0) => {
             "No try gives the instruction another result.".to_owned()
         }
         _ => "No difference was seen in what the tests are handed, so the change may not matter.".to_owned(),
+    }
+}
+
+/// A test may have several checks. Its values get names only if their number tells which check they were for.
+fn arguments(names: impl Iterator<Item = Vec<String>>, values: &[String]) -> String {
+    let fitting = BTreeSet::from_iter(names.filter(|it| it.len() == values.len()));
+    let width = ARGUMENTS_WIDTH / values.len().clamp(1, 4);
+    let values = values.iter().map(|it| clipped(it, width).to_string());
+    match fitting.first().filter(|_| fitting.len() == 1) {
+        _ if values.len() == 0 => "no input".to_owned(),
+        Some(names) => Vec::from_iter(names.iter().zip(values).map(|(name, it)| format!("{name} = {it}"))).join(", "),
+        None => format!("({})", Vec::from_iter(values).join(", ")),
     }
 }
 
@@ -89,4 +98,17 @@ pub fn leading_mutants(report: &Report) -> Vec<(propcov_model::Location, String)
         (it.at.clone(), format!("{}: {}", place(&it.at), clipped(&finding(&view, mutated).0, 300)))
     })
     .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn values_get_the_names_of_their_own_check_or_none() {
+        let words = |text: &str| Vec::from_iter(text.split(' ').map(str::to_owned));
+        let told = |checks: &[&str]| arguments(checks.iter().map(|it| words(it)), &words("1 2"));
+        assert_eq!(told(&["inner", "x y"]), "x = 1, y = 2");
+        assert_eq!(told(&["x y", "a b"]), "(1, 2)");
+    }
 }

@@ -76,6 +76,10 @@ fn statement(program: &Program, code: &Code, at: u32) -> Option<Range<u32>> {
 fn is_made(program: &Program, code: &Code, (at, line): (usize, u32), source: &Source) -> bool {
     match &code.ops[..=at] {
         [.., Op::Invoke(_, callee)] => INTRINSICS.iter().any(|start| program.text(callee.class).starts_with(start)),
+        // The getter of a Kotlin property that declares none.
+        [Op::Load(..), Op::GetField(_), Op::Return(_)] if source.is_kotlin => {
+            source.has(line, "val") || source.has(line, "var")
+        }
         [.., Op::Increment(..)] => source.has(line, "for"),
         [.., Op::If(..) | Op::Push(_)] if source.is_kotlin => source.has_for_each(line),
         [.., Op::Load(..), Op::Load(..), Op::If(_, Relation::GreaterOrEqual, _)] => source.has_for_each(line),
