@@ -52,6 +52,8 @@ fn gradle() -> String {
         let calls: String = option.name.split('.').map(|part| format!(".get{}()", capital(part))).collect();
         entries += &format!("    options.put(\"{}\", block{calls});\n", option.name);
     }
+    let switches = OPTIONS.iter().filter(|it| it.default == "false").map(|it| format!("\"{}\"", it.name));
+    let switches = Vec::from_iter(switches).join(", ");
     let own = groups.remove("").unwrap_or_default();
     let getters = groups.iter().fold(own, |java, (group, getters)| java + &nested_block(group, getters));
     format!(
@@ -69,6 +71,10 @@ public abstract class PropcovExtension {{
 {getters}  static Map<String, Property<Object>> byName(PropcovExtension block) {{
     Map<String, Property<Object>> options = new TreeMap<>();
 {entries}    return options;
+  }}
+
+  static boolean isSwitch(String name) {{
+    return java.util.Arrays.asList({switches}).contains(name);
   }}
 }}
 "#

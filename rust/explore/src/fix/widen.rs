@@ -170,7 +170,7 @@ impl<'a> Place<'a> {
                     file,
                     Edit { range: range.clone(), text: text.clone() },
                     Vec::new(),
-                    format!("changes {old} to {text} in {callee}"),
+                    format!("changes {old} to {text} in the call of {callee}()"),
                 )
             }
             Place::Member { written, annotation, end } => {

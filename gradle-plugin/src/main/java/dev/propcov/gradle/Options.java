@@ -32,7 +32,11 @@ final class Options {
     Map<String, String> options = new TreeMap<>();
     addPrefixed(options, project.getProviders().gradlePropertiesPrefixedBy(PREFIX).get());
     addBlocks(options, project);
-    addPrefixed(options, project.getGradle().getStartParameter().getProjectProperties());
+    Map<String, String> typed = new TreeMap<>();
+    addPrefixed(typed, project.getGradle().getStartParameter().getProjectProperties());
+    // For a property without a value Maven gives "true", and Gradle an empty text.
+    typed.replaceAll((name, text) -> text.isEmpty() && PropcovExtension.isSwitch(name) ? "true" : text);
+    options.putAll(typed);
     return options;
   }
 

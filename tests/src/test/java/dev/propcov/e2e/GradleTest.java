@@ -86,7 +86,7 @@ class GradleTest {
     assertTrue(project.read("build/propcov/report.json").contains("{ /*!*/"));
 
     project.edit("src/main/java/frames/Frames.java", "/*!*/", "");
-    Gradle.run(project, INIT, "propcovReport", report[2], report[3], "-Ppropcov.incremental=true")
+    Gradle.run(project, INIT, "propcovReport", report[2], report[3], "-Ppropcov.incremental")
         .succeeds()
         .says("their last runs stand");
     Gradle.run(project, INIT, "propcovMerge", "-Ppropcov.from=build/propcov").succeeds();
