@@ -43,7 +43,8 @@ test("mutation.json and matrix.json follow their schemas", () => {
 test("explore.json follows its schema, also as a release wrote it", () => {
   const explore = schema("explore");
   assert.ok(json(AWKWARD, "explore.json").properties.some(({ witnesses }) => witnesses.length > 0));
-  for (const report of [AWKWARD, join(ROOT, "tests/released/0.1.0-findings")]) explore(json(report, "explore.json"));
+  for (const report of [AWKWARD, ...["findings", "packed"].map((name) => join(ROOT, `tests/released/0.1.0-${name}`))])
+    explore(json(report, "explore.json"));
 });
 
 test("report.json and the detail files follow their schemas", () => {

@@ -35,7 +35,8 @@ final class Options {
     Map<String, String> typed = new TreeMap<>();
     addPrefixed(typed, project.getGradle().getStartParameter().getProjectProperties());
     // For a property without a value Maven gives "true", and Gradle an empty text.
-    typed.replaceAll((name, text) -> text.isEmpty() && PropcovExtension.isSwitch(name) ? "true" : text);
+    typed.replaceAll(
+        (name, text) -> text.isEmpty() && PropcovExtension.isSwitch(name) ? "true" : text);
     options.putAll(typed);
     return options;
   }

@@ -31,11 +31,27 @@ class ReleasedFormatsTest {
 
   @Test
   void aSearchAndMutantsStayAndABaselineFileServes(@TempDir Path temporary) throws Exception {
-    Project project = assertOpens("0.1.0-findings", "propcov-baseline.json", temporary);
+    assertKeepsFinds("0.1.0-findings", temporary);
+  }
+
+  @Test
+  void soDoACompressedResultWithLineMutantsAndABaselineOfFormat2(@TempDir Path temporary)
+      throws Exception {
+    assertKeepsFinds("0.1.0-packed", temporary);
+    new Core("frames", temporary)
+        .run(
+            "explore",
+            "replay="
+                + RELEASED.resolve("0.1.0-packed/FramesTest.checksumSeesAFlippedBit-558a65da.json"))
+        .says("roundTrips fails for payload = an array of 128 elements");
+  }
+
+  private static void assertKeepsFinds(String folder, Path temporary) throws Exception {
+    Project project = assertOpens(folder, "propcov-baseline.json", temporary);
     for (String file : new String[] {"explore.json", "mutation.json"}) {
-      assertKeeps(read("0.1.0-findings", file), project.report().read(file), file);
+      assertKeeps(read(folder, file), project.report().read(file), file);
     }
-    byte[] patch = Files.readAllBytes(RELEASED.resolve("0.1.0-findings/fix.patch"));
+    byte[] patch = Files.readAllBytes(RELEASED.resolve(folder).resolve("fix.patch"));
     assertEquals(new String(patch, UTF_8), project.read("target/propcov/fix.patch"));
   }
 

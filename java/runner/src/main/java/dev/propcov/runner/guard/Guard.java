@@ -109,7 +109,10 @@ public final class Guard {
     return POLICY.takeNews();
   }
 
-  /** For the runner's writing of its results, which would take a tenth of a quick test's time to check. */
+  /**
+   * For the runner's writing of its results, which would take a tenth of a quick test's time to
+   * check.
+   */
   public static void unwatched(Runnable writing) {
     boolean wasInside = INSIDE.get() != null;
     INSIDE.set(true);

@@ -80,7 +80,9 @@ public final class Watch {
   /** The thread that is making a try's arguments, if one is. */
   public static @Nullable Thread generating;
 
-  /** While the threads that a stopped try has started are being unwound, and whether one just was. */
+  /**
+   * While the threads that a stopped try has started are being unwound, and whether one just was.
+   */
   private static volatile boolean isClearing;
 
   private static volatile boolean hasCleared;
@@ -200,7 +202,9 @@ public final class Watch {
     }
   }
 
-  /** A lifted bound may be the count of a loop in a generator, or in a thread that the body left. */
+  /**
+   * A lifted bound may be the count of a loop in a generator, or in a thread that the body left.
+   */
   private static void stopOutsideBody() {
     if ((isClearing || Thread.currentThread().equals(generating)) && initDepth.get() == 0) {
       hasCleared = true;
@@ -208,7 +212,9 @@ public final class Watch {
     }
   }
 
-  /** After a stopped try, unwinds the threads that still run the project's code, until none does. */
+  /**
+   * After a stopped try, unwinds the threads that still run the project's code, until none does.
+   */
   public static void clearThreads() {
     isClearing = true;
     int waits = 0;

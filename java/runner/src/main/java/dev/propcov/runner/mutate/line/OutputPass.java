@@ -20,8 +20,8 @@ import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 
 /**
- * The pass that shows {@link Outputs} what passes from the main code to the tests: at their calls of
- * it, at the start of their own methods, and in Mockito's mocks.
+ * The pass that shows {@link Outputs} what passes from the main code to the tests: at their calls
+ * of it, at the start of their own methods, and in Mockito's mocks.
  */
 final class OutputPass implements Pass {
   private static final String OUTPUTS = Type.getInternalName(Outputs.class);
