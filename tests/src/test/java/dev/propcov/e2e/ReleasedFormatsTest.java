@@ -41,8 +41,7 @@ class ReleasedFormatsTest {
     new Core("frames", temporary)
         .run(
             "explore",
-            "replay="
-                + RELEASED.resolve("0.1.0-packed/FramesTest.checksumSeesAFlippedBit-558a65da.json"))
+            "replay=" + RELEASED.resolve("0.1.0-packed/FramesTest.roundTrips-1031a41d.json"))
         .says("roundTrips fails for payload = an array of 128 elements");
   }
 

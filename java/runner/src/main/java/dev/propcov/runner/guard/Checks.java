@@ -16,6 +16,7 @@ import java.nio.file.StandardOpenOption;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
 import java.util.zip.ZipFile;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +32,9 @@ final class Checks {
   private final SecretFiles secrets;
 
   volatile boolean hasStartedProcess;
+
+  /** Once the JVM has begun to end its processes. */
+  volatile boolean isEnding;
 
   Checks(Policy policy, JdkAccess jdk, FileRules files, SecretFiles secrets) {
     this.policy = policy;
@@ -207,6 +211,11 @@ final class Checks {
 
   /** No input decides what a library runs as it starts, as Mockito does to attach its agent. */
   private void start(String program) {
+    // A test whose process has just been killed would go on, and its next one would be left behind.
+    while (isEnding) {
+      Thread.interrupted();
+      LockSupport.park();
+    }
     Callers callers = policy.callers();
     String library = callers.libraryInitializer();
     if (library != null) {

@@ -130,6 +130,9 @@ public final class Guard {
     Guard guard = installed;
     INSIDE.set(true);
     try {
+      if (guard != null) {
+        guard.checks.isEnding = true;
+      }
       if (guard == null || guard.checks.hasStartedProcess) {
         Descendants.kill();
       }
