@@ -49,8 +49,8 @@ class PostTest {
   }
 
   @Property
-  void weights(@ForAll("tens") int grams) {
-    Post.byGrams(grams);
+  boolean weights(@ForAll("tens") int grams) {
+    return Post.byGrams(grams) == 1 || grams > -1_000_000; // It fails where tens() overflows.
   }
 
   @Provide

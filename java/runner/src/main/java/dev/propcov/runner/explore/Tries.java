@@ -55,8 +55,8 @@ final class Tries implements AutoCloseable {
   private long start;
 
   /**
-   * Whether a try that passes is judged by nobody if a lifted bound has made its generator
-   * overflow. It ends with the first generator that does so within its bounds, as a hash does.
+   * Whether a try is judged by nobody if a lifted bound has made its generator overflow. It ends
+   * with the first generator that does so within its bounds, as a hash does.
    */
   boolean spurnsOverflows;
 
@@ -102,8 +102,7 @@ final class Tries implements AutoCloseable {
     // A generator's type may be narrower than those of its substitutes.
     ending = input.isWidened() && ending.isMiscast() ? Ending.UNMADE : ending;
     spurnsOverflows &= !overflows || !input.lifted.isEmpty();
-    ending =
-        overflows && spurnsOverflows && ending.kind == Ending.Kind.PASSED ? Ending.UNMADE : ending;
+    ending = overflows && spurnsOverflows && ending.counts() ? Ending.UNMADE : ending;
     Effect stopped = Guard.takeBlocked();
     if (spelling.hasSecret(input)) {
       return new Try(input, Ending.UNMADE, null);
