@@ -79,7 +79,8 @@ final class Scratch implements AutoCloseable {
       for (Matcher letter = LETTER.matcher(content); letter.find(); ) {
         drawn.append((char) Integer.parseInt(letter.group(1)));
       }
-      assertFalse(SECRET.matcher(content + drawn).find(), file::toString);
+      assertFalse(SECRET.matcher(content).find(), file::toString);
+      assertFalse(drawn.toString().contains("DUMMY"), file::toString);
     }
   }
 

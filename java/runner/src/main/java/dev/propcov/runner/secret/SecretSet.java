@@ -51,6 +51,10 @@ final class SecretSet {
               + "|(?<![\\w.$])([a-z]\\w*+\\.)++[A-Z][\\w$]*(Exception|Error|Failure)\\b");
 
   private final Needles needles = new Needles();
+
+  /** How keys and passwords start. These are too short to mask, but no input may have one. */
+  private final Needles starts = new Needles();
+
   private volatile long[] numbers = new long[0];
 
   /** Takes a variable, a system property or a file's text. */
@@ -92,6 +96,7 @@ final class SecretSet {
     }
     needles.add(value);
     if (isKey(value) || (isNamed && value.indexOf(' ') < 0)) {
+      starts.add(value.substring(0, Needles.SHORTEST));
       for (int at = 0; at + STRETCH <= value.length(); at++) {
         needles.add(value.substring(at, at + STRETCH));
       }
@@ -145,11 +150,16 @@ final class SecretSet {
   /** What is written in the project's code is no secret, wherever else it stands. */
   synchronized void exempt(List<String> constants) {
     constants.forEach(needles::removeWithin);
+    constants.forEach(starts::removeWithin);
     numbers = Arrays.stream(numbers).filter(it -> !constants.contains(Long.toString(it))).toArray();
   }
 
   boolean occurIn(CharSequence text) {
     return needles.find(text) != null;
+  }
+
+  boolean startIn(CharSequence text) {
+    return starts.find(text) != null;
   }
 
   boolean isNear(long number) {

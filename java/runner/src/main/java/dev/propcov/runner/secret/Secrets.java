@@ -38,6 +38,11 @@ public final class Secrets {
     return ALL.occurIn(text);
   }
 
+  /** Code that compares one character at a time would lead a search along a secret. */
+  public static boolean startIn(CharSequence text) {
+    return ALL.startIn(text);
+  }
+
   /** Whether a number is a secret, or all but one. */
   public static boolean isNear(long number) {
     return ALL.isNear(number);

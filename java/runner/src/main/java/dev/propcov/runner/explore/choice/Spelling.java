@@ -12,7 +12,7 @@ public final class Spelling {
     text.setLength(0);
     hasNumber = false;
     read(input.root);
-    return hasNumber || Secrets.occurIn(text);
+    return hasNumber || Secrets.occurIn(text) || Secrets.startIn(text);
   }
 
   private void read(Node node) {
